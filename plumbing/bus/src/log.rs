@@ -1,0 +1,121 @@
+//! An ordered log with a fence, for the journal.
+
+use std::fmt;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use futures_util::stream::{self, BoxStream, Stream};
+use futures_util::{FutureExt, StreamExt, TryStreamExt};
+
+use crate::{Error, Result, limits};
+
+/// An entry's place in its log, from 1. Numbers have no gaps, and are never used twice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Sequence(pub u64);
+
+impl Sequence {
+    /// Where a new log ends.
+    pub const NONE: Sequence = Sequence(0);
+    pub const FIRST: Sequence = Sequence(1);
+
+    pub fn next(self) -> Self {
+        Sequence(self.0.saturating_add(1))
+    }
+}
+
+impl fmt::Display for Sequence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub sequence: Sequence,
+    pub payload: Bytes,
+}
+
+/// What a log holds. If it is empty, `first` is the one after `last`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub first: Sequence,
+    /// The last that was ever appended, even if it has been dropped since.
+    pub last: Sequence,
+}
+
+/// A log's entries in order, with no gaps. An error is the last item.
+pub type Entries = BoxStream<'static, Result<Entry>>;
+
+/// One writer's handle on a log. Each call of [`Bus::log`](crate::Bus::log) makes a new writer.
+#[async_trait]
+pub trait Log: Send + Sync {
+    /// Appends an entry of up to [`limits::ENTRY_BYTES`] if the log ends at `after`, and fails with
+    /// [`Error::Fenced`] if it does not. Of two writers that race, exactly one succeeds, even if
+    /// their entries are the same.
+    ///
+    /// After an [error that is transient](Error::is_transient), the entry may or may not be in the
+    /// log. Make the same call again until it is settled: that reads the log back, and succeeds if
+    /// this writer has already put these bytes in that place.
+    async fn append(&self, after: Sequence, payload: Bytes) -> Result<Sequence>;
+
+    async fn span(&self) -> Result<Span>;
+
+    /// Up to [`limits::READ_ENTRIES`] entries, from that one on; none if the log ends before it.
+    /// If that one has been dropped, it fails with [`Error::Trimmed`].
+    async fn read(&self, from: Sequence) -> Result<Vec<Entry>>;
+
+    /// The entries from that one on, and then each new one as it comes. It waits out a broker that
+    /// is away, and ends with [`Error::Trimmed`] if an entry is dropped before it has been read.
+    async fn follow(&self, from: Sequence) -> Result<Entries>;
+
+    /// Drops the entries before that one. The fence stays where it is.
+    async fn trim(&self, before: Sequence) -> Result<()>;
+}
+
+/// How soon a follower looks at the log unprompted, in case the news of an append was lost.
+const POLL: Duration = Duration::from_millis(250);
+
+/// Follows a log by reading it whenever there is news of an append. The broker keeps no state for
+/// a follower, so there is none to lose in a restart.
+pub(crate) fn follow(
+    log: impl Log + 'static,
+    news: impl Stream + Send + Unpin + 'static,
+    from: Sequence,
+) -> Entries {
+    let batches = stream::try_unfold((log, news, from), |(log, mut news, from)| async move {
+        loop {
+            // The read that comes next covers all the news so far.
+            while news.next().now_or_never().flatten().is_some() {}
+            match log.read(from).await {
+                Ok(entries) => {
+                    if let Some(next) = entries.last().map(|last| last.sequence.next()) {
+                        return Ok(Some((stream::iter(entries).map(Ok), (log, news, next))));
+                    }
+                }
+                Err(error) if error.is_transient() => {}
+                Err(error) => return Err(error),
+            }
+            if let Ok(None) = tokio::time::timeout(POLL, news.next()).await {
+                return Err(Error::Disconnected);
+            }
+        }
+    });
+    batches.try_flatten().boxed()
+}
+
+impl Span {
+    /// The sequences that a read from that one covers.
+    pub(crate) fn to_read(self, from: Sequence) -> Result<impl Iterator<Item = Sequence>> {
+        let from = from.max(Sequence::FIRST);
+        if from < self.first {
+            return Err(Error::Trimmed { first: self.first });
+        }
+        Ok((from.0..=self.last.0).take(limits::READ_ENTRIES).map(Sequence))
+    }
+}
+
+pub(crate) fn check_entry(payload: &Bytes, log_bytes: u64) -> Result<()> {
+    Error::check_size("a log entry", payload.len(), limits::ENTRY_BYTES)?;
+    if payload.len() as u64 > log_bytes { Err(Error::Full) } else { Ok(()) }
+}

@@ -1,0 +1,134 @@
+//! A log as a JetStream stream.
+
+use std::error::Error as _;
+
+use async_nats::jetstream::message::{PublishMessage, StreamMessage};
+use async_nats::jetstream::stream::{self, RawMessageErrorKind};
+use async_trait::async_trait;
+use bytes::Bytes;
+use futures_util::{StreamExt, TryStreamExt};
+
+use super::{Nats, broker, refusal, storage_name};
+use crate::log::{check_entry, follow};
+use crate::{Entries, Entry, Error, Log, Messaging, Result, Retention, Sequence, Span, Subject};
+
+/// Names the writer of an entry, so that it can tell its own from a rival's with the same bytes.
+const WRITER: &str = "Dramaturg-Writer";
+
+/// Entries fetched at once. Even the largest then fit in what NATS buffers for a client.
+const READ_AHEAD: usize = 16;
+
+#[derive(Clone)]
+pub struct Writer {
+    nats: Nats,
+    stream: stream::Stream,
+    /// Where entries are sent.
+    append: Subject,
+    /// Where the server tells of each entry, once it has stored it.
+    appended: Subject,
+    max_bytes: u64,
+    id: String,
+}
+
+impl Writer {
+    pub async fn open(nats: Nats, name: &str, retention: Retention) -> Result<Self> {
+        let name = storage_name(name);
+        let subject = Subject::ROOT.child("log").child(&name);
+        let (append, appended) = (subject.child("append"), subject.child("appended"));
+        let config = stream::Config {
+            name,
+            subjects: vec![append.to_string()],
+            discard: stream::DiscardPolicy::Old,
+            // An entry taken out of the middle would leave a gap.
+            deny_delete: true,
+            republish: Some(stream::Republish {
+                source: append.to_string(),
+                destination: appended.to_string(),
+                headers_only: true,
+            }),
+            ..Default::default()
+        };
+        let stream = nats.declare(config, retention).await?;
+        let (max_bytes, id) = (retention.max_bytes, crate::unique_id());
+        Ok(Writer { nats, stream, append, appended, max_bytes, id })
+    }
+
+    async fn publish(&self, after: Sequence, payload: Bytes) -> Result<Sequence> {
+        let message = PublishMessage::build()
+            .payload(payload)
+            .expected_last_sequence(after.0)
+            .header(WRITER, self.id.as_str());
+        let acknowledged = self.nats.connection.call(async {
+            let sent = self.nats.jetstream.send_publish(self.append.0.clone(), message).await;
+            sent.map_err(broker)?.await.map_err(|error| {
+                let refused = error.source().and_then(|source| source.downcast_ref());
+                refused.map_or_else(|| broker(&error), refusal)
+            })
+        });
+        Ok(Sequence(acknowledged.await?.sequence))
+    }
+
+    /// Asks the stream's leader, since a replica may lag.
+    async fn get(&self, sequence: Sequence) -> Result<Option<StreamMessage>> {
+        let found = self.nats.connection.call(async {
+            match self.stream.get_raw_message(sequence.0).await {
+                Ok(message) => Ok(Some(message)),
+                Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => Ok(None),
+                Err(error) => Err(broker(error)),
+            }
+        });
+        found.await
+    }
+
+    async fn entry(&self, sequence: Sequence) -> Result<Entry> {
+        match self.get(sequence).await? {
+            Some(message) => Ok(Entry { sequence, payload: message.payload }),
+            None => Err(Error::Trimmed { first: self.span().await?.first.max(sequence.next()) }),
+        }
+    }
+}
+
+#[async_trait]
+impl Log for Writer {
+    async fn append(&self, after: Sequence, payload: Bytes) -> Result<Sequence> {
+        check_entry(&payload, self.max_bytes)?;
+        let error = match self.publish(after, payload.clone()).await {
+            Err(error @ (Error::Fenced | Error::Timeout)) => error,
+            settled => return settled,
+        };
+        // This attempt or an earlier one may have been stored, and only its answer lost.
+        let Some(found) = self.get(after.next()).await? else { return Err(error) };
+        let ours = found.headers.get(WRITER).is_some_and(|writer| writer.as_str() == self.id);
+        if ours && found.payload == payload { Ok(after.next()) } else { Err(Error::Fenced) }
+    }
+
+    async fn span(&self) -> Result<Span> {
+        let info =
+            self.nats.connection.call(async { self.stream.get_info().await.map_err(broker) });
+        let state = info.await?.state;
+        let last = Sequence(state.last_sequence);
+        let first = if state.messages == 0 { last.next() } else { Sequence(state.first_sequence) };
+        Ok(Span { first, last })
+    }
+
+    async fn read(&self, from: Sequence) -> Result<Vec<Entry>> {
+        let sequences = futures_util::stream::iter(self.span().await?.to_read(from)?);
+        sequences.map(|sequence| self.entry(sequence)).buffered(READ_AHEAD).try_collect().await
+    }
+
+    async fn follow(&self, from: Sequence) -> Result<Entries> {
+        let news = self.nats.connection.subscribe(self.appended.clone().into(), None).await?;
+        Ok(follow(self.clone(), news, from))
+    }
+
+    async fn trim(&self, before: Sequence) -> Result<()> {
+        let span = self.span().await?;
+        // JetStream takes a purge up to 0 or 1 to mean all, and one past the end to mean a jump.
+        let before = before.min(span.last.next());
+        if before <= span.first {
+            return Ok(());
+        }
+        let purge = async { self.stream.purge().sequence(before.0).await.map_err(broker) };
+        self.nats.connection.call(purge).await.map(drop)
+    }
+}
