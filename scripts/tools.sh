@@ -1,0 +1,99 @@
+# shellcheck shell=bash
+# Finds or fetches what the tests and linters need. Source it from the repository's root, and call
+# the need_* functions. What is on PATH comes first; the rest goes in the user's cache, and nothing
+# is installed on the system.
+
+tools="${XDG_CACHE_HOME:-$HOME/.cache}/dramaturg/tools"
+mkdir -p "$tools/bin"
+PATH="$tools/bin:$PATH"
+
+say() { printf '\n== %s\n' "$*" >&2; }
+die() { printf 'error: %s\n' "$*" >&2; exit 1; }
+has() { command -v "$1" >/dev/null; }
+
+# at_least PROGRAM VERSION: whether the program is there, and is that version or later.
+at_least() {
+    local found
+    hash -r
+    found=$("$1" --version 2>/dev/null | grep -Eo '[0-9]+(\.[0-9]+)+' | head -n 1) || return 1
+    [ "$(printf '%s\n' "$2" "$found" | sort -V | head -n 1)" = "$2" ]
+}
+
+need_nats() {
+    at_least nats-server 2.10.23 && return
+    say "Fetching nats-server"
+    if has apt-get; then
+        nats_from_debian || true
+    fi
+    at_least nats-server 2.10.23 || die "the tests need nats-server 2.10.23 or later, and it could \
+not be fetched here. Put it on PATH: it is one file, from Homebrew or from the NATS project's releases."
+}
+
+# Debian 13 has a server that is new enough, and it runs on Debian 12. This takes it from the
+# machine's own Debian mirror, through a private source list.
+nats_from_debian() (
+    work=$(mktemp -d) && trap 'rm -rf "$work"' EXIT && cd "$work" || exit
+    chmod go+rx . && mkdir -p lists/partial cache
+    # shellcheck disable=SC2016
+    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' |
+        grep -E '/debian/?$|/debian\.list/?$' | head -n 1)
+    [ -n "$mirror" ] || exit
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" >list
+    apt=(apt-get -qq -o "Dir::Etc::SourceList=$work/list" -o Dir::Etc::SourceParts=-
+        -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache"
+        -o "APT::Sandbox::User=$(id -un)")
+    "${apt[@]}" update && "${apt[@]}" download nats-server && dpkg-deb -x nats-server_*.deb . &&
+        install usr/sbin/nats-server "$tools/bin/"
+)
+
+# Puts first on PATH a Python that has scripts/requirements.txt, and with it ruff, mypy and buf.
+need_python() {
+    local venv
+    venv="$tools/python-$(cksum <scripts/requirements.txt | cut -d ' ' -f 1)"
+    if [ ! -e "$venv/complete" ]; then
+        at_least python3 3.10 || die "the tests need Python 3.10 or later, as python3 on PATH."
+        say "Making a Python environment"
+        python3 -m venv --clear "$venv" ||
+            die "Python cannot make a virtual environment. On Debian, install python3-venv."
+        "$venv/bin/pip" install --quiet --requirement scripts/requirements.txt ||
+            die "pip could not install scripts/requirements.txt."
+        touch "$venv/complete"
+    fi
+    PATH="$venv/bin:$PATH"
+}
+
+need_node() {
+    at_least node 20.10 || from_conda node 'nodejs>=22' ||
+        die "the JavaScript client's tests need Node.js 20.10 or later on PATH."
+}
+
+need_javascript_linters() {
+    need_node
+    at_least eslint 9.0 || from_conda eslint eslint=10 || from_npm eslint eslint@10 ||
+        die "linting needs eslint 9 or later on PATH, or micromamba, conda or npm to fetch it."
+    at_least tsc 5.0 || from_conda tsc typescript=5 || from_npm tsc typescript@5 ||
+        die "linting needs tsc 5 or later on PATH, or micromamba, conda or npm to fetch it."
+}
+
+# from_conda PROGRAM PACKAGE
+from_conda() {
+    local conda prefix="$tools/conda-$1"
+    conda=$(command -v micromamba mamba conda | head -n 1)
+    [ -n "$conda" ] || return
+    say "Fetching $1"
+    rm -rf "$prefix" "$tools/bin/$1"
+    "$conda" create --quiet --yes --prefix "$prefix" --channel conda-forge "$2" >&2 || return
+    # Its programs expect their environment to be active.
+    # shellcheck disable=SC2016
+    printf '#!/usr/bin/env bash\nCONDA_PREFIX=%q PATH=%q:$PATH exec %q "$@"\n' \
+        "$prefix" "$prefix/bin" "$prefix/bin/$1" >"$tools/bin/$1"
+    chmod +x "$tools/bin/$1"
+}
+
+# from_npm PROGRAM PACKAGE
+from_npm() {
+    has npm || return
+    say "Fetching $1"
+    npm install --silent --prefix "$tools/npm" "$2" &&
+        ln -sf "$tools/npm/node_modules/.bin/$1" "$tools/bin/"
+}
