@@ -1,8 +1,48 @@
-//! The script language.
+//! The script language: from XML files to a [`Program`] of typed bytecode, or to every error at once.
+//!
+//! The phases are `xml` (a tree with spans), `declare` (includes, then the agents and their
+//! variables), `syntax` (expressions and statements) and `compile` (types, names, bytecode). Each
+//! goes on after an error. Elements and calls come from the tables in [`vocabulary`], to which a
+//! [`Dialect`] adds its own; nothing here knows any extension.
 
-mod client;
+mod compile;
+mod declare;
+mod dialect;
 pub mod limits;
+pub mod names;
+pub mod program;
+mod syntax;
 pub mod value;
+pub mod vocabulary;
+pub mod xml;
 
-pub use client::Client;
+use std::sync::Arc;
+
+use dramaturg_source::{Files, Report};
+
+pub use dialect::{Context, Dialect};
+pub use program::{Client, Program};
 pub use value::{Text, Type, Value};
+
+/// Compiles the show that starts at `main`. There is a program unless the report has errors.
+pub fn compile(
+    files: &dyn Files,
+    main: &str,
+    dialects: &mut [&mut dyn Dialect],
+) -> (Option<Program>, Report) {
+    let vocabulary = vocabulary::Vocabulary::new(dialects);
+    let mut loader = declare::Loader::new(files, main);
+    let show = loader.show(&vocabulary);
+    let (program, sheets) = declare::show(&show, main, &mut loader.diagnostics);
+    let diagnostics = std::mem::take(&mut loader.diagnostics);
+    let mut compiler = compile::Compiler::new(program, &show, sheets, &vocabulary, diagnostics);
+    let mut context = Context { compiler: &mut compiler, loader: &mut loader };
+    dialects.iter_mut().for_each(|dialect| dialect.compile(&mut context));
+    context.compiler.compile_behaviours();
+    dialects.iter_mut().for_each(|dialect| dialect.finish(&mut context));
+    let (mut program, diagnostics) = compiler.finish();
+    program.sources = Arc::new(loader.sources);
+    program.bundle = loader.bundle;
+    let report = Report::new(program.sources.clone(), diagnostics);
+    ((!report.has_errors()).then_some(program), report)
+}

@@ -64,6 +64,22 @@ impl fmt::Display for Type {
 }
 
 impl Value {
+    /// Reads text as `value="…"` does: a plain decimal, `true`, `false`, three numbers and a list
+    /// are what they look like, and all else is text.
+    pub fn from_attribute(text: &str) -> Value {
+        let trimmed = text.trim();
+        let numbers: Option<Vec<f64>> = trimmed.split_whitespace().map(plain_decimal).collect();
+        match (trimmed, numbers.as_deref()) {
+            ("true" | "false", _) => Value::Bool(trimmed == "true"),
+            (_, Some(&[n])) => Value::Number(n),
+            (_, Some(&[x, y, z])) => Value::Vector([x, y, z]),
+            _ if trimmed.starts_with('[') => {
+                crate::syntax::constant(trimmed).unwrap_or(text.into())
+            }
+            _ => text.into(),
+        }
+    }
+
     pub fn ty(&self) -> Type {
         match self {
             Value::Number(_) => Type::Number,

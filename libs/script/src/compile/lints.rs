@@ -1,0 +1,293 @@
+//! Checks of names against the whole show, and warnings for what is legal but probably wrong.
+
+use dramaturg_source::{Diagnostic, Span, did_you_mean};
+use foldhash::HashSet;
+
+use super::Compiler;
+use super::body::{Body, Operand, Role};
+use crate::names::normalized;
+use crate::program::{ClassId, GroupId, SignalId, Slot};
+use crate::syntax::Expr;
+use crate::value::Text;
+
+/// What has been seen so far, to be judged when all of the show has been.
+#[derive(Default)]
+pub(super) struct Facts {
+    /// Unknown names, each with the error to give unless an agent could be spawned with it.
+    unknown: Vec<(String, Diagnostic)>,
+    signals: Vec<Sent>,
+    /// Where the states that something enters are declared.
+    entered: HashSet<Span>,
+    keys_set: HashSet<Option<Text>>,
+    keys_used: Vec<(String, Span)>,
+}
+
+struct Sent {
+    signal: String,
+    span: Span,
+    to: Recipient,
+    /// How many arguments a script gave it.
+    args: Option<usize>,
+}
+
+pub(super) enum Recipient {
+    Class(ClassId),
+    Named(Text),
+    Anyone,
+}
+
+/// The agent's own variables that one case has read and written so far.
+#[derive(Default)]
+pub(super) struct Accesses {
+    pub in_guard: bool,
+    pub guarded: Vec<(Slot, Span)>,
+    results: Vec<Deferred>,
+    /// While a result's right side is compiled: what it is for, and what it has read.
+    open: Option<Deferred>,
+}
+
+struct Deferred {
+    slot: Slot,
+    span: Span,
+    read: Vec<Slot>,
+}
+
+impl Accesses {
+    /// At a wait or the end of a case, results are no longer pending.
+    pub fn forget(&mut self) {
+        self.results.clear();
+        self.guarded.clear();
+    }
+}
+
+fn overlap(a: Slot, b: Slot) -> bool {
+    let end = |slot: Slot| slot.column + slot.ty.width().max(1);
+    (a.ty.width() == 0) == (b.ty.width() == 0) && a.column < end(b) && b.column < end(a)
+}
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+impl Body<'_, '_> {
+    fn slot_name(&self, slot: Slot) -> &str {
+        self.own_class()
+            .visible()
+            .find(|variable| overlap(variable.slot, slot))
+            .map_or("", |variable| &variable.name)
+    }
+
+    pub fn note_read(&mut self, slot: Slot) {
+        let Accesses { in_guard, guarded, results, open } = &mut self.accesses;
+        guarded.extend(in_guard.then_some((slot, self.span)));
+        open.iter_mut().for_each(|open| open.read.push(slot));
+        // Two results that read each other's variables are a swap, and mean to see the old values.
+        let swaps = |earlier: &Deferred| {
+            let target =
+                open.as_ref().map(|open| open.slot).filter(|&target| !overlap(target, slot));
+            target.is_some_and(|target| earlier.read.iter().any(|&read| overlap(read, target)))
+        };
+        let Some(result) =
+            results.iter().find(|earlier| overlap(earlier.slot, slot) && !swaps(earlier))
+        else {
+            return;
+        };
+        let (result, name) = (result.span, self.slot_name(slot));
+        self.report(
+            Diagnostic::warning(self.span, format!("this reads the old value of {name}"))
+                .related(result, "this result shows only from the next tick")
+                .hint("to see the new value at once, assign in <asl>"),
+        );
+    }
+
+    /// The right side of an assignment to `slot`, if that is one of the agent's own variables.
+    pub fn assigned_value(&mut self, value: &Expr, slot: Option<Slot>, deferred: bool) -> Operand {
+        let span = self.span;
+        self.accesses.open =
+            slot.filter(|_| deferred).map(|slot| Deferred { slot, span, read: vec![] });
+        let operand = self.expr(value);
+        let Some(slot) = slot else { return operand };
+        let Accesses { guarded, results, open, .. } = &mut self.accesses;
+        results.retain(|earlier| !overlap(earlier.slot, slot));
+        results.extend(open.take());
+        // Other behaviours run once in a tick at most, so their guards always see the last result.
+        let guard = guarded.iter().find(|(read, _)| overlap(*read, slot));
+        if let Some(&(_, guard)) = guard.filter(|_| deferred && self.role == Role::Action) {
+            let message =
+                format!("this guard reads {}, which its own result writes", self.slot_name(slot));
+            self.report(
+                Diagnostic::warning(guard, message)
+                    .related(span, "this shows only from the next tick")
+                    .hint("two signals in one tick would both pass the guard; assign in <asl> to stop the second"),
+            );
+        }
+        operand
+    }
+
+    pub fn unless_spawned(&mut self, name: &str, error: Diagnostic) {
+        if self.trial.is_none() {
+            self.cx.facts.unknown.push((normalized(name).into_owned(), error));
+        }
+    }
+
+    /// Checks the name of an agent, a group or `*`.
+    pub fn check_address(&mut self, name: &str, span: Span) {
+        if name != "*" && self.cx.program.groups.get(name).is_none() {
+            self.check_name(name, span, "agent or group");
+        }
+    }
+
+    pub fn check_agent(&mut self, name: &str, span: Span) {
+        self.check_name(name, span, "agent");
+    }
+
+    fn check_name(&mut self, name: &str, span: Span, what: &str) {
+        if self.cx.program.agent_names.get(name).is_some() {
+            return;
+        }
+        let is_value =
+            self.local(name).is_some() || self.cx.program.variable(self.class, name).is_some();
+        let hint = match is_value || name == "SENDER" {
+            true => Some(format!("for the agent that {name} names, write {{@{name}}}")),
+            false => did_you_mean(name, self.cx.program.addresses()),
+        };
+        self.unless_spawned(
+            name,
+            Diagnostic::error(span, format!("no {what} named {name}")).maybe_hint(hint),
+        );
+    }
+
+    pub fn check_client(&mut self, name: &str, kind: &str, span: Span) {
+        let name = normalized(name);
+        let clients = &self.cx.program.clients;
+        let named: Vec<_> = clients
+            .iter()
+            .filter(|c| c.name == name || c.groups.iter().any(|g| *g == name))
+            .collect();
+        if name == "*"
+            || named.iter().any(|c| c.kinds.is_empty() || c.kinds.iter().any(|k| k == kind))
+        {
+            return;
+        }
+        let warning = if named.is_empty() {
+            let names =
+                clients.iter().flat_map(|c| c.groups.iter().chain([&c.name])).map(String::as_str);
+            let hint = did_you_mean(&name, names)
+                .unwrap_or(format!("add <client name=\"{name}\" kind=\"{kind}\"/>"));
+            Diagnostic::warning(
+                span,
+                format!("no client or group of clients named {name} is declared"),
+            )
+            .hint(hint)
+        } else {
+            Diagnostic::warning(span, format!("{name} is not declared to take {kind} commands"))
+        };
+        self.report(warning);
+    }
+
+    pub fn note_signal(&mut self, signal: &str, span: Span, to: Recipient, args: Option<usize>) {
+        let to = if self.role == Role::Uncalled { Recipient::Anyone } else { to };
+        self.cx.facts.signals.push(Sent { signal: signal.to_owned(), span, to, args });
+    }
+
+    /// A `<become>`; with no name, one that could be of any state.
+    pub fn note_entered(&mut self, name: Option<&str>) {
+        let states = &self.cx.sheets[self.class.index()].states;
+        let entered =
+            states.iter().filter(|(state, _)| name.is_none_or(|name| *state == normalized(name)));
+        self.cx.facts.entered.extend(entered.map(|(_, span)| *span));
+    }
+
+    /// With no name, it could be any key.
+    pub fn note_key_set(&mut self, key: Option<Text>) {
+        self.cx.facts.keys_set.insert(key);
+    }
+
+    pub fn note_key_used(&mut self, key: &str, span: Span) {
+        self.cx.facts.keys_used.push((key.to_owned(), span));
+    }
+}
+
+impl Compiler<'_> {
+    pub(super) fn lint(&mut self) {
+        let facts = std::mem::take(&mut self.facts);
+        for (name, error) in facts.unknown {
+            // A name that is all filled in could be anything, and must not excuse every typo.
+            if !self
+                .program
+                .spawn_names
+                .iter()
+                .any(|form| !form.start.is_empty() && form.matches(&name))
+            {
+                self.diagnostics.push(error);
+            }
+        }
+        for sent in &facts.signals {
+            self.judge(sent).into_iter().for_each(|warning| self.diagnostics.push(warning));
+        }
+        for (name, span) in self.sheets.iter().flat_map(|sheet| sheet.states.iter().skip(1)) {
+            if !facts.entered.contains(span) {
+                let warning =
+                    Diagnostic::warning(*span, format!("nothing enters the state {name}"));
+                self.diagnostics
+                    .push(warning.hint(format!("add <become state=\"{name}\"/> to a case")));
+            }
+        }
+        for (key, span) in facts.keys_used.into_iter().filter(|_| !facts.keys_set.contains(&None)) {
+            if !facts.keys_set.contains(&Some(key.as_str().into())) {
+                let hint = did_you_mean(&key, facts.keys_set.iter().flatten().map(Text::as_str));
+                let warning =
+                    Diagnostic::warning(span, format!("no wait or communique has the key {key}"));
+                self.diagnostics.push(warning.maybe_hint(hint));
+            }
+        }
+    }
+
+    /// A warning if nobody takes a signal, or nobody with so many arguments.
+    fn judge(&self, sent: &Sent) -> Option<Diagnostic> {
+        let program = &self.program;
+        let name = &sent.signal;
+        let Some(signal) = program.signals.get(name).map(SignalId) else {
+            let warning =
+                Diagnostic::warning(sent.span, format!("no action takes the signal {name}"));
+            return Some(warning.maybe_hint(did_you_mean(name, program.signals.iter())));
+        };
+        let (whom, classes): (&str, Vec<ClassId>) = match &sent.to {
+            Recipient::Anyone => return None,
+            // Agents that are like a template may take what it sends to itself.
+            Recipient::Class(class)
+                if program.templates.iter().any(|t| t.class == *class && t.count == Some(0)) =>
+            {
+                return None;
+            }
+            Recipient::Class(class) => (&self.sheets[class.index()].name, vec![*class]),
+            Recipient::Named(to) => match program.groups.get(to).map(GroupId) {
+                Some(group) => (
+                    to,
+                    program
+                        .templates
+                        .iter()
+                        .filter(|t| t.groups.contains(&group))
+                        .map(|t| t.class)
+                        .collect(),
+                ),
+                None => (to, vec![program.class_of(to)?]),
+            },
+        };
+        let mut actions =
+            classes.iter().flat_map(|&class| program.class(class).actions_for(signal)).peekable();
+        if actions.peek().is_none() {
+            return Some(Diagnostic::warning(
+                sent.span,
+                format!("no action of {whom} takes the signal {name}"),
+            ));
+        }
+        let args = sent.args?;
+        let params = actions
+            .map(|action| usize::from(action.params))
+            .find(|&params| params != 0 && params != args)?;
+        let message =
+            format!("{whom} takes {name} with {}, not {args}", counted(params, "argument"));
+        Some(Diagnostic::warning(sent.span, message))
+    }
+}

@@ -1,0 +1,146 @@
+//! Reads a show's files, and puts each include's contents in its place.
+
+use dramaturg_source::{Bundle, Diagnostic, Diagnostics, Files, Sources, Span, sibling};
+
+use super::schema;
+use crate::limits::{MAX_CHAIN, MAX_FILES};
+use crate::vocabulary::{ElementSpec, Rule, Vocabulary};
+use crate::xml::{self, Element};
+
+pub(crate) struct Loader<'f> {
+    files: &'f dyn Files,
+    pub sources: Sources,
+    pub bundle: Bundle,
+    pub diagnostics: Diagnostics,
+    /// The files that are being read, outermost first.
+    chain: Vec<String>,
+}
+
+impl<'f> Loader<'f> {
+    pub fn new(files: &'f dyn Files, main: &str) -> Self {
+        let bundle = Bundle { main: main.to_owned(), ..Bundle::default() };
+        let (sources, diagnostics) = Default::default();
+        Loader { files, sources, bundle, diagnostics, chain: Vec::new() }
+    }
+
+    /// The `<show>`, holding the contents of all its files. A file of bare agents gets an empty one.
+    pub fn show(&mut self, vocabulary: &Vocabulary) -> Element {
+        let mut show = Element::default();
+        self.include(self.bundle.main.clone(), None, vocabulary, &mut show);
+        show
+    }
+
+    /// A file that a dialect asks for.
+    pub fn other(
+        &mut self,
+        path: &str,
+        specs: &[ElementSpec],
+        diagnostics: &mut Diagnostics,
+    ) -> Element {
+        std::mem::swap(&mut self.diagnostics, diagnostics);
+        let rules: Vec<Rule> = specs.iter().map(Rule::from).collect();
+        let root = self.read(path, None).map(|bytes| self.parse(path, bytes, &rules));
+        std::mem::swap(&mut self.diagnostics, diagnostics);
+        root.unwrap_or_default()
+    }
+
+    fn read(&mut self, path: &str, from: Option<Span>) -> Option<Vec<u8>> {
+        let reason = match self.files.read(path) {
+            Ok(bytes) => return Some(bytes),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+                "there is no such file".into()
+            }
+            Err(error) => error.to_string(),
+        };
+        let span = from.unwrap_or_else(|| Span::new(self.sources.add(path, String::new()), 0..0));
+        self.diagnostics.error(span, format!("cannot read {path}: {reason}"));
+        None
+    }
+
+    fn parse(&mut self, path: &str, bytes: Vec<u8>, rules: &[Rule]) -> Element {
+        let file = self.sources.add_saved(path, &bytes, &mut self.diagnostics);
+        self.bundle.files.insert(path.to_owned(), bytes);
+        let Some(file) = file else { return Element::default() };
+        let mut root = xml::parse(file, self.sources.text(file), &mut self.diagnostics);
+        if root.children.is_empty() && self.chain.is_empty() && !self.diagnostics.has_errors() {
+            self.diagnostics.error(root.span, format!("{path} has no elements in it"));
+        }
+        schema::check(&mut root, rules, &mut self.diagnostics);
+        root
+    }
+
+    fn include(
+        &mut self,
+        path: String,
+        from: Option<Span>,
+        vocabulary: &Vocabulary,
+        show: &mut Element,
+    ) {
+        let Some(bytes) = self.read(&path, from) else { return };
+        // Where letter case does not matter, one file can be reached by two spellings.
+        let folded = path.to_lowercase();
+        let read_before = self
+            .bundle
+            .files
+            .iter()
+            .find(|(other, old)| **old == bytes && other.to_lowercase() == folded);
+        if let (Some((earlier, _)), Some(span)) = (read_before, from) {
+            if let Some(start) = self.chain.iter().position(|open| open == earlier) {
+                let chain = self.chain[start..].join(" -> ");
+                self.diagnostics.error(span, format!("include cycle: {chain} -> {path}"));
+            }
+            self.bundle.files.insert(path, bytes);
+            return;
+        }
+        if let Some(span) = from {
+            if self.chain.len() > MAX_CHAIN {
+                let message = format!("includes nest over the limit of {MAX_CHAIN} deep");
+                return self.diagnostics.error(span, message);
+            }
+            if self.bundle.files.len() >= MAX_FILES {
+                let message = format!("the show is over the limit of {MAX_FILES} files");
+                return self.diagnostics.error(span, message);
+            }
+        }
+        let root = self.parse(&path, bytes, &vocabulary.rules);
+        let contents = self.contents(root, from.is_none(), show);
+        self.chain.push(path.clone());
+        for element in contents {
+            match element.get("file").filter(|_| element.name == "include") {
+                Some(file) => {
+                    self.include(sibling(&path, file.trim()), Some(file.span()), vocabulary, show)
+                }
+                None => show.children.push(element),
+            }
+        }
+        self.chain.pop();
+    }
+
+    /// A file's elements, whether or not a `<show>` is round them.
+    fn contents(&mut self, root: Element, is_main: bool, show: &mut Element) -> Vec<Element> {
+        let mut contents = Vec::new();
+        let mut first = None;
+        for element in root.children {
+            if element.name != "show" {
+                contents.push(element);
+                continue;
+            }
+            if let Some(first) = first.replace(element.span) {
+                let error = Diagnostic::error(element.span, "a file can hold only one <show>");
+                self.diagnostics.push(error.related(first, "the first is here"));
+            }
+            contents.extend(element.children);
+            if is_main {
+                show.attributes = element.attributes;
+                continue;
+            }
+            for setting in element.attributes.iter().filter(|setting| setting.name != "name") {
+                if show.get(&setting.name).is_none_or(|main| main.trim() != setting.value.trim()) {
+                    let message = format!("{} is ignored in an included file", setting.name);
+                    self.diagnostics.push(Diagnostic::warning(setting.span, message));
+                }
+            }
+        }
+        contents
+    }
+}

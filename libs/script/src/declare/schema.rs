@@ -1,0 +1,83 @@
+//! Checks a tree against the table of elements, and prunes what does not belong. Later phases can
+//! then rely on each element's place and on its required attributes.
+
+use dramaturg_source::{Diagnostic, Diagnostics, suggest};
+
+use crate::vocabulary::Rule;
+use crate::xml::Element;
+
+pub(super) fn check(parent: &mut Element, rules: &[Rule], diagnostics: &mut Diagnostics) {
+    let within = parent.name.as_str();
+    let rule = rules.iter().find(|rule| rule.name == within);
+    let is_case = rules.iter().any(|rule| rule.name == "case" && rule.within.contains(&within));
+    let fits =
+        |rule: &&Rule| rule.within.contains(&within) || is_case && rule.within.contains(&"case");
+    if !parent.text.trim().is_empty() && !rule.is_some_and(|rule| rule.holds_text) {
+        let stray = parent.text.len() - parent.text.trim_start().len();
+        let first_line = parent.text[stray..].lines().next().unwrap_or_default().trim_end();
+        let span = parent.text.span_of(stray..stray + first_line.len());
+        let error = Diagnostic::error(span, format!("text cannot be {}", inside(within)));
+        let hint = (is_case || within == "case").then(|| "statements go in <asl>…</asl>".into());
+        diagnostics.push(error.maybe_hint(hint));
+    }
+    parent.children.retain_mut(|child| {
+        let Some(rule) = rules.iter().filter(fits).find(|rule| rule.name == child.name) else {
+            let allowed: Vec<&str> = rules.iter().filter(fits).map(|rule| rule.name).collect();
+            diagnostics.push(misplaced(child, within, rules, &allowed));
+            return false;
+        };
+        let complete = check_attributes(child, rule, diagnostics);
+        check(child, rules, diagnostics);
+        complete
+    });
+}
+
+fn inside(parent: &str) -> String {
+    if parent.is_empty() { "at the top of this file".into() } else { format!("inside <{parent}>") }
+}
+
+fn misplaced(child: &Element, parent: &str, rules: &[Rule], allowed: &[&str]) -> Diagnostic {
+    let name = &child.name;
+    if let Some(rule) = rules.iter().find(|rule| rule.name == name) {
+        let homes = rule.within.iter().map(|home| inside(home)).collect::<Vec<_>>().join(", or ");
+        return Diagnostic::error(child.span, format!("<{name}> cannot be {}", inside(parent)))
+            .hint(format!("it goes {homes}"));
+    }
+    let hint = match suggest(name, allowed.iter().copied()) {
+        Some(meant) => format!("did you mean <{meant}>?"),
+        None if allowed.is_empty() => format!("no element can be {}", inside(parent)),
+        None => format!("these can be {}: {}", inside(parent), allowed.join(", ")),
+    };
+    Diagnostic::error(child.span, format!("unknown element <{name}>")).hint(hint)
+}
+
+/// Whether the element has all that it must.
+fn check_attributes(element: &mut Element, rule: &Rule, diagnostics: &mut Diagnostics) -> bool {
+    let names = || rule.attributes.iter().map(|(name, _)| *name);
+    for attribute in &mut element.attributes {
+        let is_for_editors =
+            attribute.name.starts_with("xmlns") || attribute.name.starts_with("xsi:");
+        if is_for_editors || names().any(|name| name == attribute.name) {
+            continue;
+        }
+        let message = format!("<{}> has no attribute {}", rule.name, attribute.name);
+        let hint = match suggest(&attribute.name, names()) {
+            Some(meant) => {
+                // Going on as if it were spelt right saves a second error for its absence.
+                attribute.name = meant.to_owned();
+                format!("did you mean {meant}?")
+            }
+            None if rule.attributes.is_empty() => "it takes none".to_owned(),
+            None => format!("it takes {}", names().collect::<Vec<_>>().join(", ")),
+        };
+        diagnostics.push(Diagnostic::error(attribute.span, message).hint(hint));
+    }
+    let mut complete = true;
+    for (name, _) in rule.attributes.iter().filter(|(_, required)| *required) {
+        if element.get(name).is_none() {
+            diagnostics.error(element.span, format!("<{}> needs {name}=\"…\"", rule.name));
+            complete = false;
+        }
+    }
+    complete
+}

@@ -1,0 +1,100 @@
+//! The compiler's half of the extension point.
+
+use dramaturg_source::{Diagnostic, Diagnostics, Span};
+
+use crate::compile::Compiler;
+use crate::declare::Loader;
+use crate::program::{CodeId, Program, TemplateId};
+use crate::value::{Type, Value};
+use crate::vocabulary::{ElementSpec, Table};
+use crate::xml::{Element, Written};
+
+/// What an extension adds to the language.
+pub trait Dialect {
+    /// Its elements and calls. The tree is checked against this before `compile` sees it.
+    fn table(&self) -> &'static Table;
+
+    /// Reads its elements. The show's agents are declared by now, and no behaviour is compiled yet.
+    fn compile(&mut self, context: &mut Context);
+
+    /// A last look, when the behaviours have been compiled.
+    fn finish(&mut self, _context: &mut Context) {}
+}
+
+/// What a [`Dialect`] can ask of the compiler.
+pub struct Context<'c, 'a, 'f> {
+    pub(crate) compiler: &'c mut Compiler<'a>,
+    pub(crate) loader: &'c mut Loader<'f>,
+}
+
+impl<'a> Context<'_, 'a, '_> {
+    pub fn program(&self) -> &Program {
+        &self.compiler.program
+    }
+
+    pub fn diagnostics(&mut self) -> &mut Diagnostics {
+        &mut self.compiler.diagnostics
+    }
+
+    /// The show's elements of this name, with those of its includes, in order.
+    pub fn in_show(&self, name: &str) -> Vec<&'a Element> {
+        self.compiler.show.children_named(name).collect()
+    }
+
+    /// The elements of this name in each agent, with those that it has by `like`.
+    pub fn in_agents(&self, name: &str) -> Vec<(TemplateId, &'a Element)> {
+        let templates = self.program().templates.iter().zip(0..);
+        let parts = templates.flat_map(|(template, id)| {
+            let sheet = &self.compiler.sheets[template.class.index()];
+            sheet.others.iter().map(move |&element| (TemplateId(id), element))
+        });
+        parts.filter(|(_, element)| element.name == name).collect()
+    }
+
+    /// Declares a name that calls can take as `Takes::Named(kind)`. Those of one kind are numbered
+    /// from 0, in the order declared.
+    pub fn declare(&mut self, kind: &'static str, name: &str, span: Span) {
+        let earlier = self.compiler.label_spans.insert((kind, name.to_owned()), span);
+        if let Some(earlier) = earlier {
+            let error = Diagnostic::error(span, format!("there is already a {kind} named {name}"));
+            self.diagnostics().push(error.related(earlier, "first declared here"));
+        }
+        self.compiler.program.labels.entry(kind).or_default().intern(name);
+    }
+
+    /// Compiles an expression, for an agent of `template` to evaluate when the show runs.
+    pub fn expression(&mut self, template: TemplateId, source: &Written, ty: Type) -> CodeId {
+        let class = self.program().template(template).class;
+        self.compiler.lone_expression(class, source, ty).0
+    }
+
+    /// The values that an expression's operators work on, each with its text: what to show when a
+    /// condition is not as expected.
+    pub fn readings(&mut self, template: TemplateId, source: &Written) -> Vec<(String, CodeId)> {
+        let class = self.program().template(template).class;
+        let readings = self.compiler.readings(class, source).into_iter();
+        readings
+            .map(|(span, code)| {
+                (self.loader.sources.text(span.file)[span.range()].to_owned(), code)
+            })
+            .collect()
+    }
+
+    /// Values with commas between them, as in `args="1, 'a'"`, none of which reads anything.
+    pub fn constants(&mut self, source: &Written) -> Vec<Value> {
+        let values = Value::from_attribute(&format!("[{}]", &**source));
+        let Value::List(values) = values else {
+            let error =
+                Diagnostic::error(source.span(), "expected values with commas between them");
+            self.diagnostics().push(error.hint("put text in quotes, as in args=\"3, 'left'\""));
+            return Vec::new();
+        };
+        values.to_vec()
+    }
+
+    /// Reads another XML file, whose path is relative to the show's folder, and checks it against
+    /// `elements`, whose outermost are `within` the name `""`.
+    pub fn xml(&mut self, path: &str, elements: &[ElementSpec]) -> Element {
+        self.loader.other(path, elements, &mut self.compiler.diagnostics)
+    }
+}

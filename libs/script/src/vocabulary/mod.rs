@@ -1,0 +1,156 @@
+//! The language's elements and calls, as tables. The checker and the compiler work from these.
+
+mod calls;
+mod elements;
+
+pub(crate) use calls::{CALLS, Form};
+pub(crate) use elements::ELEMENTS;
+
+use crate::Dialect;
+use crate::value::Type;
+
+/// What one extension adds.
+#[derive(Debug)]
+pub struct Table {
+    pub elements: &'static [ElementSpec],
+    pub calls: &'static [CallSpec],
+}
+
+impl Table {
+    pub const EMPTY: Table = Table { elements: &[], calls: &[] };
+}
+
+#[derive(Clone, Debug)]
+pub struct ElementSpec {
+    pub name: &'static str,
+    /// The elements that it may be in. What may be in a `case` may be in a behaviour too.
+    pub within: &'static [&'static str],
+    /// Its attributes, with spaces between them; a `?` follows each that may be left out.
+    pub attributes: &'static str,
+    pub holds_text: bool,
+    pub doc: &'static str,
+}
+
+/// A system call. One that gives a value reads and changes nothing else. One that gives none is an
+/// effect, and may also be written as an element of a case, with its parameters as attributes.
+#[derive(Debug)]
+pub struct CallSpec {
+    pub name: &'static str,
+    pub params: &'static [Param],
+    pub gives: Option<Type>,
+    /// The element that does the same. A parameter named `text` is that element's text.
+    pub element: Option<&'static str>,
+    pub doc: &'static str,
+}
+
+/// A parameter, which a call gives by position or as `name=value`.
+#[derive(Clone, Copy, Debug)]
+pub struct Param {
+    pub name: &'static str,
+    pub takes: Takes,
+    pub count: Count,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Takes {
+    /// A value, converted as an assignment would.
+    Value(Type),
+    /// A number that is not negative.
+    Seconds,
+    /// The name of an agent, or a vector.
+    Place,
+    /// The name of something that a dialect declared.
+    Named(&'static str),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    One,
+    Optional,
+    /// All the arguments that are left. Parameters after it can only be given by name.
+    Rest,
+}
+
+impl Param {
+    pub const fn new(name: &'static str, takes: Takes) -> Self {
+        Param { name, takes, count: Count::One }
+    }
+
+    pub const fn of(name: &'static str, ty: Type) -> Self {
+        Self::new(name, Takes::Value(ty))
+    }
+
+    pub const fn optional(self) -> Self {
+        Param { count: Count::Optional, ..self }
+    }
+
+    pub const fn rest(self) -> Self {
+        Param { count: Count::Rest, ..self }
+    }
+}
+
+impl CallSpec {
+    /// How it is written: `%slice(from, start, end?)`.
+    pub fn signature(&self) -> String {
+        let params = self.params.iter().map(|param| match param.count {
+            Count::One => param.name.to_owned(),
+            Count::Optional => format!("{}?", param.name),
+            Count::Rest => format!("{}…", param.name),
+        });
+        format!("%{}({})", self.name, params.collect::<Vec<_>>().join(", "))
+    }
+}
+
+/// Every call of the core language.
+pub fn core_calls() -> impl Iterator<Item = &'static CallSpec> {
+    CALLS.iter().map(|(_, spec)| spec)
+}
+
+/// What may be written in one kind of file.
+#[derive(Clone, Debug)]
+pub(crate) struct Rule {
+    pub name: &'static str,
+    pub within: &'static [&'static str],
+    /// Each attribute, and whether it must be there.
+    pub attributes: Vec<(&'static str, bool)>,
+    pub holds_text: bool,
+}
+
+impl From<&ElementSpec> for Rule {
+    fn from(spec: &ElementSpec) -> Self {
+        let attributes = spec.attributes.split_whitespace();
+        let attributes = attributes.map(|name| (name.trim_end_matches('?'), !name.ends_with('?')));
+        let ElementSpec { name, within, holds_text, .. } = *spec;
+        Rule { name, within, attributes: attributes.collect(), holds_text }
+    }
+}
+
+/// The core's tables and the dialects' together.
+pub(crate) struct Vocabulary {
+    pub rules: Vec<Rule>,
+    pub calls: Vec<(Form, &'static CallSpec)>,
+}
+
+impl Vocabulary {
+    pub fn new(dialects: &[&mut dyn Dialect]) -> Self {
+        let mut rules: Vec<Rule> = ELEMENTS.iter().map(Rule::from).collect();
+        let mut calls: Vec<_> = CALLS.iter().map(|(form, spec)| (*form, spec)).collect();
+        for (dialect, extension) in dialects.iter().zip(0..) {
+            let table = dialect.table();
+            rules.extend(table.elements.iter().map(Rule::from));
+            let numbered = table.calls.iter().zip(0..);
+            calls.extend(numbered.map(|(spec, call)| (Form::Extension { extension, call }, spec)));
+        }
+        rules.extend(calls.iter().filter_map(|(_, spec)| {
+            let (text, attributes): (Vec<&Param>, _) =
+                spec.params.iter().partition(|p| p.name == "text");
+            Some(Rule {
+                name: spec.element?,
+                within: &["case"],
+                attributes: attributes.iter().map(|p| (p.name, p.count == Count::One)).collect(),
+                holds_text: !text.is_empty(),
+            })
+        }));
+        Vocabulary { rules, calls }
+    }
+}

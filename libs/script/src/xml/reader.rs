@@ -1,0 +1,252 @@
+//! Builds the tree from `quick-xml`'s events, and goes on after an error.
+
+use std::ops::Range;
+
+use dramaturg_source::{Diagnostic, Diagnostics, FileId, Span};
+use quick_xml::Reader;
+use quick_xml::escape::unescape;
+use quick_xml::events::attributes::AttrError;
+use quick_xml::events::{BytesStart, Event};
+
+use super::{Attribute, Element, Written};
+use crate::limits::MAX_XML_DEPTH;
+
+/// The whole file as a nameless element, with whatever could be made out.
+pub(crate) fn parse(file: FileId, source: &str, diagnostics: &mut Diagnostics) -> Element {
+    let span = Span::new(file, 0..0);
+    let root = Element { span, text: Written::empty(span), ..Element::default() };
+    let mut builder = Builder { file, source, diagnostics, open: vec![root], cut_short: false };
+    let mut from = Some(0);
+    while let Some(at) = from.filter(|_| !builder.diagnostics.is_full()) {
+        from = builder.read(at);
+    }
+    builder.close_down_to(1);
+    builder.open.pop().unwrap_or_default()
+}
+
+struct Builder<'a> {
+    file: FileId,
+    source: &'a str,
+    diagnostics: &'a mut Diagnostics,
+    open: Vec<Element>,
+    /// Reading stopped at an error, which explains the elements that are left open.
+    cut_short: bool,
+}
+
+fn is_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || "_-:.".contains(c))
+}
+
+impl Builder<'_> {
+    fn span(&self, range: Range<usize>) -> Span {
+        Span::new(self.file, range)
+    }
+
+    fn innermost(&mut self) -> &mut Element {
+        self.open.last_mut().expect("the root is never closed")
+    }
+
+    /// Reads from an offset to the end, or to a stray `<`, and then says where to go on.
+    fn read(&mut self, from: usize) -> Option<usize> {
+        // The reader would skip a byte-order mark without counting it.
+        let from = self.source.len() - self.source[from..].trim_start_matches('\u{feff}').len();
+        let mut reader = Reader::from_str(&self.source[from..]);
+        let config = reader.config_mut();
+        config.allow_dangling_amp = true;
+        config.allow_unmatched_ends = true;
+        config.check_end_names = false;
+        loop {
+            let start = from + reader.buffer_position() as usize;
+            let event = reader.read_event();
+            let end = from + reader.buffer_position() as usize;
+            let empty = matches!(event, Ok(Event::Empty(_)));
+            match event {
+                Ok(Event::Start(tag) | Event::Empty(tag)) => {
+                    if let Some(resume) = self.refuse_broken_tag(start, Some(&tag)) {
+                        return Some(resume);
+                    }
+                    if self.open.len() > MAX_XML_DEPTH {
+                        let message =
+                            format!("elements nest over the limit of {MAX_XML_DEPTH} deep");
+                        return self.give_up(start, message);
+                    }
+                    self.open_element(start, &tag, empty);
+                }
+                Ok(Event::End(tag)) => self.close_element(start..end, tag.name().0),
+                Ok(Event::Text(_) | Event::GeneralRef(_)) => {
+                    let mut text = std::mem::take(&mut self.innermost().text);
+                    self.resolve(start..end, &mut text, false);
+                    self.innermost().text = text;
+                }
+                Ok(Event::CData(data)) => {
+                    let span = self.span(start + "<![CDATA[".len()..end - "]]>".len());
+                    self.innermost().text.push(&data, span);
+                }
+                Ok(Event::Eof) => return None,
+                Ok(_) => {}
+                Err(error) if self.source[start..].get(1..2).is_some_and(|c| "!?/".contains(c)) => {
+                    return self.give_up(start, format!("broken XML: {error}"));
+                }
+                Err(_) => return self.refuse_broken_tag(start, None),
+            }
+        }
+    }
+
+    fn give_up(&mut self, at: usize, message: String) -> Option<usize> {
+        self.diagnostics.error(self.span(at..at + 1), message);
+        self.cut_short = true;
+        None
+    }
+
+    /// Reports a `<` that starts no proper tag, and says where to go on. `tag` is what the reader
+    /// took for one, if it found an end.
+    fn refuse_broken_tag(&mut self, at: usize, tag: Option<&BytesStart>) -> Option<usize> {
+        let in_text = !self.innermost().text.trim().is_empty();
+        if let Some(tag) = tag {
+            let attributes_read = || tag.attributes().all(|attribute| attribute.is_ok());
+            if is_name(tag.name().0) && (attributes_read() || !(in_text || tag.contains('<'))) {
+                return None;
+            }
+        }
+        let rest = self.source.get(at + 1..).unwrap_or_default();
+        let name =
+            rest.split(|c: char| c.is_whitespace() || "/><".contains(c)).next().unwrap_or("");
+        if in_text || !is_name(name) {
+            self.refuse_raw('<', at);
+            // Read on as if it had been escaped, so that the expression is still checked.
+            let span = self.span(at..at + 1);
+            self.innermost().text.push("<", span);
+            return Some(self.source.ceil_char_boundary(at + 1));
+        }
+        let span = self.span(at + 1..at + 1 + name.len());
+        self.diagnostics.push(
+            Diagnostic::error(span, format!("the tag <{name}> is never finished"))
+                .hint("look for a missing quote or >"),
+        );
+        self.cut_short = true;
+        Some(self.source.len())
+    }
+
+    fn refuse_raw(&mut self, sign: char, at: usize) {
+        let hint = match sign {
+            '<' => "write lt (or le for <=), or &lt;, or put the text in <![CDATA[ … ]]>",
+            _ => "write and (for &&), or &amp;, or put the text in <![CDATA[ … ]]>",
+        };
+        let error =
+            Diagnostic::error(self.span(at..at + 1), format!("XML does not allow a raw {sign}"));
+        self.diagnostics.push(error.hint(hint));
+    }
+
+    /// Adds a stretch of the source to `out`, with its entities resolved.
+    fn resolve(&mut self, range: Range<usize>, out: &mut Written, in_attribute: bool) {
+        let plain = |text: &str| match in_attribute {
+            true => text.replace(['\n', '\t'], " "),
+            false => text.to_owned(),
+        };
+        let mut at = range.start;
+        while let Some(found) = self.source[at..range.end].find(['&', '<']) {
+            let sign = at + found;
+            out.push(&plain(&self.source[at..sign]), self.span(at..sign));
+            let rest = &self.source[sign..range.end];
+            let name = rest[1..].bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'#');
+            let entity =
+                rest.get(..name.count() + 2).filter(|e| e.starts_with('&') && e.ends_with(';'));
+            let written = entity.unwrap_or(&rest[..1]);
+            at = sign + written.len();
+            match entity.map(unescape) {
+                Some(Ok(text)) => out.push(&text, self.span(sign..at)),
+                Some(Err(_)) => self.diagnostics.push(
+                    Diagnostic::error(self.span(sign..at), format!("unknown entity {written}"))
+                        .hint("write the character itself, or &amp; for a plain &"),
+                ),
+                None => {
+                    if !(written == "&" && self.source[..sign].ends_with('&')) {
+                        self.refuse_raw(if written == "&" { '&' } else { '<' }, sign);
+                    }
+                    out.push(written, self.span(sign..at));
+                }
+            }
+        }
+        out.push(&plain(&self.source[at..range.end]), self.span(at..range.end));
+    }
+
+    /// Where a part of a tag is in the source. The reader hands out slices of it.
+    fn range_of(&self, part: &str) -> Range<usize> {
+        let start = part.as_ptr().addr() - self.source.as_ptr().addr();
+        start..start + part.len()
+    }
+
+    fn open_element(&mut self, at: usize, tag: &BytesStart, empty: bool) {
+        let span = self.span(self.range_of(tag.name().0));
+        let name = tag.name().0.to_lowercase();
+        let mut element = Element { name, span, text: Written::empty(span), ..Element::default() };
+        for attribute in tag.attributes().with_checks(false) {
+            let attribute = match attribute {
+                Ok(attribute) => attribute,
+                Err(error) => {
+                    let (offset, message) = match error {
+                        AttrError::UnquotedValue(offset) => (offset, "this value needs quotes"),
+                        AttrError::ExpectedEq(offset) | AttrError::ExpectedValue(offset) => {
+                            (offset.saturating_sub(1), "an attribute needs a value: name=\"value\"")
+                        }
+                        _ => (0, "this tag's attributes cannot be read"),
+                    };
+                    self.diagnostics.error(self.span(at + 1 + offset..at + 2 + offset), message);
+                    break;
+                }
+            };
+            let name = attribute.key.0.to_lowercase();
+            let span = self.span(self.range_of(attribute.key.0));
+            let mut value = Written::empty(span);
+            self.resolve(self.range_of(&attribute.value), &mut value, true);
+            if element.get(&name).is_some() {
+                self.diagnostics.error(span, format!("{name} is given twice"));
+            } else if element.attributes.len() < MAX_ATTRIBUTES {
+                element.attributes.push(Attribute { name, span, value });
+            }
+        }
+        if empty { self.innermost().children.push(element) } else { self.open.push(element) }
+    }
+
+    fn close_element(&mut self, range: Range<usize>, written: &str) {
+        let name = written.to_lowercase();
+        let depth = self.open[1..].iter().rposition(|element| element.name == name);
+        if let Some(depth) = depth {
+            self.close_down_to(depth + 2);
+            return self.close_innermost();
+        }
+        let span = self.span(range);
+        let Element { name: open, span: opened, .. } = self.innermost();
+        if open.is_empty() {
+            return self.diagnostics.error(span, format!("</{written}> closes nothing"));
+        }
+        let misspelt = dramaturg_source::suggest(&name, [open.as_str()]).is_some();
+        let error = Diagnostic::error(span, format!("expected </{open}>, found </{written}>"))
+            .related(*opened, "opened here");
+        self.diagnostics.push(error);
+        if misspelt {
+            self.close_innermost();
+        }
+    }
+
+    fn close_down_to(&mut self, depth: usize) {
+        while self.open.len() > depth {
+            let Element { name, span, .. } = self.innermost();
+            let error = Diagnostic::error(*span, format!("<{name}> is never closed"))
+                .hint(format!("add </{name}>, or end the tag with />"));
+            if !self.cut_short {
+                self.diagnostics.push(error);
+            }
+            self.close_innermost();
+        }
+    }
+
+    fn close_innermost(&mut self) {
+        let closed = self.open.pop();
+        self.innermost().children.extend(closed);
+    }
+}
+
+/// No element has half this many, so any beyond it come after a reported error.
+const MAX_ATTRIBUTES: usize = 64;

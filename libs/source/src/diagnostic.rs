@@ -1,0 +1,107 @@
+//! Errors and warnings, as data.
+
+use std::collections::BTreeSet;
+
+use crate::Span;
+
+/// How many errors, and how many warnings, are kept. Past this nobody reads them.
+pub const MAX_DIAGNOSTICS: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    /// Legal, but probably wrong.
+    Warning,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub span: Span,
+    pub message: String,
+    /// More about what is wrong.
+    pub notes: Vec<String>,
+    /// What to write instead.
+    pub hints: Vec<String>,
+    /// Other places that have a part in it.
+    pub related: Vec<(Span, String)>,
+}
+
+impl Diagnostic {
+    pub fn error(span: Span, message: impl Into<String>) -> Self {
+        let message = message.into();
+        let (notes, hints, related) = Default::default();
+        Diagnostic { severity: Severity::Error, span, message, notes, hints, related }
+    }
+
+    pub fn warning(span: Span, message: impl Into<String>) -> Self {
+        Diagnostic { severity: Severity::Warning, ..Self::error(span, message) }
+    }
+
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        self.maybe_hint(Some(hint.into()))
+    }
+
+    pub fn maybe_hint(mut self, hint: Option<String>) -> Self {
+        self.hints.extend(hint);
+        self
+    }
+
+    pub fn related(mut self, span: Span, label: impl Into<String>) -> Self {
+        self.related.push((span, label.into()));
+        self
+    }
+}
+
+/// Collects diagnostics. Text that is compiled many times, for each agent that copies it, is
+/// reported once.
+#[derive(Debug, Default)]
+pub struct Diagnostics {
+    kept: Vec<Diagnostic>,
+    seen: BTreeSet<(Span, String)>,
+    errors: usize,
+    warnings: usize,
+}
+
+impl Diagnostics {
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        let count = match diagnostic.severity {
+            Severity::Error => &mut self.errors,
+            Severity::Warning => &mut self.warnings,
+        };
+        if *count < MAX_DIAGNOSTICS
+            && self.seen.insert((diagnostic.span, diagnostic.message.clone()))
+        {
+            *count += 1;
+            self.kept.push(diagnostic);
+        }
+    }
+
+    pub fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.push(Diagnostic::error(span, message));
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    /// Whether further errors are being dropped, so that there is no point in looking for them.
+    pub fn is_full(&self) -> bool {
+        self.errors >= MAX_DIAGNOSTICS
+    }
+
+    /// In the order of the files and their lines.
+    pub(crate) fn into_sorted(mut self) -> Vec<Diagnostic> {
+        self.kept.sort_by_key(|diagnostic| diagnostic.span);
+        self.kept
+    }
+}
