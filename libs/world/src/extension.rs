@@ -1,0 +1,188 @@
+//! The running half of the extension point. The compiler's half is `dramaturg_script::Dialect`.
+
+use dramaturg_script::program::{AgentId, CodeId, Program, SignalId, TemplateId};
+use dramaturg_script::{Text, Value};
+
+use crate::block::bits;
+use crate::cast::Cast;
+use crate::fault::converted;
+use crate::mail::Message;
+use crate::requests::{Asker, Row};
+use crate::world::World;
+use crate::{Event, Fault, Input, Outcome, RequestId, Tick};
+
+/// A feature with state of its own. The hooks are listed in the order in which a tick calls them.
+///
+/// Like the world, it must be deterministic, and must not let an [`AgentId`] decide anything that
+/// shows: ids change at a restore, so its snapshot is keyed by names.
+#[allow(unused_variables)]
+pub trait Extension: Send + Sync {
+    /// The key of its state in a snapshot.
+    fn name(&self) -> &'static str;
+
+    /// The version of what `snapshot` gives.
+    fn version(&self) -> u32;
+
+    /// All its state. It is hashed with the world's.
+    fn snapshot(&self, view: View) -> serde_json::Value;
+
+    /// Takes on a snapshot of this or an earlier version, perhaps from before an edit of the show.
+    fn restore(
+        &mut self,
+        view: View,
+        version: u32,
+        state: &serde_json::Value,
+    ) -> Result<(), String>;
+
+    /// The show starts afresh.
+    fn restart(&mut self);
+
+    /// Whether an input may go on to the world. An extension that holds one back deals with it.
+    fn admit(&mut self, input: &Input, stage: &mut Stage) -> bool {
+        true
+    }
+
+    /// The outcome of a request that it made.
+    fn replied(&mut self, request: RequestId, outcome: &Outcome, stage: &mut Stage) {}
+
+    /// Inputs have been applied, and no agent has run. Its signals are acted on in this tick.
+    fn update(&mut self, stage: &mut Stage) {}
+
+    /// One of its calls that gives a value, by its place in its table. There is an argument for
+    /// each parameter, of the type stated; an optional one, or the rest, comes as a list.
+    fn call(&self, call: u8, args: &[&Value], view: View) -> Result<Value, Fault> {
+        Ok(Value::default())
+    }
+
+    /// The agents' behaviours have run, and physics has not: the place for work on each of the
+    /// agents that it has state for.
+    fn operate(&mut self, stage: &mut Stage) {}
+
+    /// Physics has run, and can be overruled through the pending values.
+    fn after_physics(&mut self, stage: &mut Stage) {}
+
+    /// One of its calls that has an effect. It comes at Merge, in agent order.
+    fn act(
+        &mut self,
+        call: u8,
+        agent: AgentId,
+        args: &[Value],
+        stage: &mut Stage,
+    ) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// All effects have been carried out, and the pending values are about to become current.
+    fn merge(&mut self, stage: &mut Stage) {}
+
+    /// An agent has been reset or destroyed.
+    fn forget(&mut self, agent: AgentId) {}
+
+    /// Whether it would do nothing in a tick in which nothing else happens. Such ticks are skipped.
+    fn is_idle(&self) -> bool;
+}
+
+/// The world as it was when the tick began.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub program: &'a Program,
+    pub(crate) cast: &'a Cast,
+}
+
+impl<'a> View<'a> {
+    /// In agent order.
+    pub fn living(self) -> &'a [AgentId] {
+        &self.cast.living
+    }
+
+    pub fn find(self, name: &Text) -> Option<AgentId> {
+        self.cast.find(self.program, name)
+    }
+
+    pub fn name(self, agent: AgentId) -> &'a Text {
+        &self.cast.agent(agent).name
+    }
+
+    pub fn template(self, agent: AgentId) -> TemplateId {
+        self.cast.agent(agent).template
+    }
+
+    /// A key that sorts agents into agent order.
+    pub fn order(self, agent: AgentId) -> u64 {
+        self.cast.agent(agent).order
+    }
+
+    pub fn location(self, agent: AgentId) -> [f64; 3] {
+        self.cast.location(agent)
+    }
+
+    pub fn variable(self, agent: AgentId, name: &str) -> Option<Value> {
+        self.cast.variable(self.program, agent, name)
+    }
+
+    /// Whether an agent has an action for a signal, in any state.
+    pub fn takes(self, agent: AgentId, signal: SignalId) -> bool {
+        !self.program.class(self.cast.agent(agent).class).actions_for(signal).is_empty()
+    }
+}
+
+/// What a hook can do to the world.
+pub struct Stage<'a> {
+    pub(crate) world: &'a mut World,
+    pub(crate) extension: &'static str,
+}
+
+impl Stage<'_> {
+    pub fn view(&self) -> View<'_> {
+        self.world.view()
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.world.next_tick()
+    }
+
+    /// In `update`: the agents that have been born, reset or moved since the last one, in no order,
+    /// and perhaps others too.
+    pub fn moved(&self) -> impl Iterator<Item = AgentId> {
+        let blocks = self.world.moved.iter().map(|block| &self.world.blocks[block as usize]);
+        blocks.flat_map(|block| bits(block.alive).map(|lane| block.agents[lane]))
+    }
+
+    /// Signals an agent: in this tick up to `update`, and in the next after it.
+    pub fn signal(&mut self, agent: AgentId, signal: Text, args: Vec<Value>) {
+        let to = self.view().name(agent).clone();
+        self.world.post.notices.push(Message::from_engine(to, signal, args, None));
+    }
+
+    /// Sets a variable's pending value, as a `<result>` would.
+    pub fn set(&mut self, agent: AgentId, variable: &str, value: &Value) -> Result<(), Fault> {
+        let found = self.world.program.variable(self.world.cast.agent(agent).class, variable);
+        let slot = found.ok_or_else(|| Fault::unknown("variable", variable))?.slot;
+        self.world.write_pending(agent, slot, converted(value, slot.ty)?);
+        Ok(())
+    }
+
+    /// Evaluates an expression that its dialect compiled for the agent's template. If that raises
+    /// an exception, it is reported as any other is.
+    pub fn evaluate(&mut self, agent: AgentId, code: CodeId) -> Option<Value> {
+        self.world.evaluate(agent, code)
+    }
+
+    /// Asks a service. The outcome comes to `replied`, once.
+    pub fn request(
+        &mut self,
+        service: &str,
+        args: Vec<Value>,
+        seconds: f64,
+    ) -> Result<RequestId, Fault> {
+        let (asker, deadline) =
+            (Asker::Extension(self.extension.into()), self.world.clock.after(seconds));
+        self.world.ask(Row { asker, service: Some(service.into()), args, deadline, cause: None })
+    }
+
+    /// Adds a line of its own kind to the output.
+    pub fn note(&mut self, agent: AgentId, kind: &'static str, text: String) {
+        let agent = self.view().name(agent).clone();
+        self.world.output.events.push(Event::Note { agent, kind, text });
+    }
+}

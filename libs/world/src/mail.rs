@@ -1,0 +1,95 @@
+//! Signals on their way, and the inboxes of one tick.
+
+use dramaturg_script::{Text, Value};
+use serde::{Deserialize, Serialize};
+
+use crate::CauseId;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Message {
+    pub origin: Origin,
+    /// An agent, a group or `*`. It is looked up when the message is delivered.
+    pub to: Text,
+    pub signal: Text,
+    pub args: Vec<Value>,
+    pub cause: Option<CauseId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Origin {
+    Agent(Text),
+    /// An input, whose id it has.
+    Outside(CauseId),
+    /// An action may take fewer of its arguments than there are.
+    Engine,
+}
+
+impl Message {
+    pub fn from_engine(
+        to: Text,
+        signal: impl Into<Text>,
+        args: Vec<Value>,
+        cause: Option<CauseId>,
+    ) -> Self {
+        Message { origin: Origin::Engine, to, signal: signal.into(), args, cause }
+    }
+
+    pub fn sender(&self) -> Option<&Text> {
+        match &self.origin {
+            Origin::Agent(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+/// What the next tick will deliver, in this order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Post {
+    /// From extensions.
+    pub notices: Vec<Message>,
+    pub errors: Vec<Message>,
+    /// In their senders' order.
+    pub communiques: Vec<Message>,
+}
+
+impl Post {
+    pub fn is_empty(&self) -> bool {
+        self.notices.is_empty() && self.errors.is_empty() && self.communiques.is_empty()
+    }
+}
+
+/// The first and last of one agent's links in [`Delivered`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Inbox(Option<(u32, u32)>);
+
+/// This tick's messages. Each is here once, however many inboxes it is in.
+#[derive(Debug, Default)]
+pub(crate) struct Delivered {
+    pub messages: Vec<Message>,
+    /// A message, and the next link of the same inbox.
+    links: Vec<(u32, Option<u32>)>,
+}
+
+impl Delivered {
+    pub fn clear(&mut self) {
+        self.messages.clear();
+        self.links.clear();
+    }
+
+    pub fn put(&mut self, inbox: &mut Inbox, message: usize) {
+        let link = self.links.len() as u32;
+        self.links.push((message as u32, None));
+        let (first, last) = inbox.0.unwrap_or((link, link));
+        self.links[last as usize].1 = (last != link).then_some(link);
+        inbox.0 = Some((first, link));
+    }
+
+    /// The places in `messages` of what an inbox holds.
+    pub fn read(&self, inbox: Inbox) -> impl Iterator<Item = usize> {
+        let links = std::iter::successors(inbox.0.map(|(first, _)| first), |&link| {
+            self.links[link as usize].1
+        });
+        links.map(|link| self.links[link as usize].0 as usize)
+    }
+}

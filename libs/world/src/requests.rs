@@ -1,0 +1,90 @@
+//! The request table. A row has an id, a deadline in ticks, and exactly one outcome.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dramaturg_script::{Text, Value};
+use serde::{Deserialize, Serialize};
+
+use crate::limits::MAX_OPEN_REQUESTS;
+use crate::{CauseId, Fault, FaultCode, Request, RequestId, Tick};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Row {
+    pub asker: Asker,
+    /// None for a command with `done=`, which its client answers.
+    pub service: Option<Text>,
+    pub args: Vec<Value>,
+    pub deadline: u64,
+    pub cause: Option<CauseId>,
+}
+
+/// Who hears of the outcome.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Asker {
+    Agent { name: Text, reply: Text },
+    Extension(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Requests {
+    /// Numbers are never used twice, even after a restart.
+    next: u64,
+    rows: BTreeMap<u64, (u64, Row)>,
+    #[serde(skip)]
+    deadlines: BTreeSet<(u64, u64)>,
+}
+
+impl Row {
+    pub fn request(&self, id: RequestId) -> Option<Request> {
+        let (service, args) = (self.service.clone()?, self.args.clone());
+        Some(Request { id, service, args, deadline: Tick(self.deadline), cause: self.cause })
+    }
+}
+
+impl Requests {
+    pub fn open(&mut self, row: Row) -> Result<RequestId, Fault> {
+        if self.rows.len() >= MAX_OPEN_REQUESTS {
+            let message =
+                format!("the show is at the limit of {MAX_OPEN_REQUESTS} unanswered requests");
+            return Err(Fault::new(FaultCode::Limit, message));
+        }
+        let question = serde_json::to_vec(&row).unwrap_or_default();
+        let id = RequestId { number: self.next, basis: xxhash_rust::xxh3::xxh3_64(&question) };
+        self.next += 1;
+        self.deadlines.insert((row.deadline, id.number));
+        self.rows.insert(id.number, (id.basis, row));
+        Ok(id)
+    }
+
+    /// The row that a reply is for, unless the reply is late, doubled or stale.
+    pub fn close(&mut self, id: RequestId) -> Option<Row> {
+        self.rows.get(&id.number).filter(|(basis, _)| *basis == id.basis)?;
+        let (_, row) = self.rows.remove(&id.number)?;
+        self.deadlines.remove(&(row.deadline, id.number));
+        Some(row)
+    }
+
+    pub fn close_overdue(&mut self, tick: u64) -> Option<(RequestId, Row)> {
+        let &(_, number) = self.deadlines.first().filter(|(deadline, _)| *deadline <= tick)?;
+        let id = RequestId { number, basis: self.rows.get(&number)?.0 };
+        Some((id, self.close(id)?))
+    }
+
+    pub fn next_deadline(&self) -> Option<u64> {
+        self.deadlines.first().map(|(deadline, _)| *deadline)
+    }
+
+    /// Keeps the rows for which `keep` says so, and which it may change.
+    pub fn retain(&mut self, mut keep: impl FnMut(&mut Row) -> bool) {
+        self.rows.retain(|_, (_, row)| keep(row));
+        self.deadlines =
+            self.rows.iter().map(|(number, (_, row))| (row.deadline, *number)).collect();
+    }
+
+    pub fn for_services(&self) -> impl Iterator<Item = Request> {
+        self.rows
+            .iter()
+            .filter_map(|(&number, &(basis, ref row))| row.request(RequestId { number, basis }))
+    }
+}

@@ -1,0 +1,53 @@
+//! A tick: Update, Operate, Merge.
+//!
+//! Pending values are made current at the end of Merge instead of at the next Update. No script can
+//! tell the difference, and between ticks each variable then has just one value.
+
+mod deliver;
+mod life;
+mod merge;
+mod operate;
+mod update;
+
+pub(crate) use life::{INDEX, STATE};
+
+use crate::world::{Phase, World};
+use crate::{Input, Output, Tick};
+
+impl World {
+    /// Runs one tick. A stopped show does nothing.
+    pub fn tick(&mut self, inputs: &[Input]) -> Output {
+        match self.phase {
+            Phase::Stopped => return Output { tick: self.next_tick(), ..Output::default() },
+            Phase::Restarting => self.restart(),
+            _ => {}
+        }
+        self.output.tick = Tick(self.clock.tick);
+        self.output.started = self.clock.elapsed == 0;
+        (self.vm.out.busy, self.vm.out.read_clock) = (!inputs.is_empty(), false);
+
+        self.update(inputs);
+        self.operate(inputs.len());
+        self.merge();
+
+        self.phase = match self.phase {
+            Phase::Stopping { ticks: ..=1, restart: true } => Phase::Restarting,
+            Phase::Stopping { ticks: ..=1, .. } => Phase::Stopped,
+            Phase::Stopping { ticks, restart } => Phase::Stopping { ticks: ticks - 1, restart },
+            phase => phase,
+        };
+        self.output.stopped = self.is_stopped();
+        self.quiet = !self.vm.out.busy && !self.vm.out.read_clock;
+        self.clock.tick += 1;
+        self.clock.elapsed += 1;
+        std::mem::take(&mut self.output)
+    }
+
+    /// A stop overrules a restart, whichever was asked for first.
+    fn ask_to_stop(&mut self, then_restart: bool) {
+        match &mut self.phase {
+            Phase::Asked { restart } | Phase::Stopping { restart, .. } => *restart &= then_restart,
+            phase => *phase = Phase::Asked { restart: then_restart },
+        }
+    }
+}

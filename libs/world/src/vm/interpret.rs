@@ -1,0 +1,332 @@
+//! The interpreter for one agent. It is the reference for what each instruction means.
+
+use dramaturg_script::program::{CodeId, ContextWord, Op, STATE_COLUMN};
+use dramaturg_script::value::List;
+use dramaturg_script::{Type, Value};
+use dramaturg_source::Span;
+
+use super::{Emission, Machine, Registers, Stack, numeric, operators};
+use crate::block::column_bit;
+use crate::fault::converted;
+use crate::limits::MAX_CALL_DEPTH;
+use crate::{Fault, FaultCode};
+
+/// A frame that waits for a function to return.
+#[derive(Debug)]
+pub(super) struct Caller {
+    code: CodeId,
+    pc: usize,
+    numbers: usize,
+    values: usize,
+    wants_value: bool,
+}
+
+/// How a run of instructions ended.
+enum Stop {
+    /// A case did, and the next starts here.
+    Case(usize),
+    End {
+        has_value: bool,
+    },
+}
+
+/// An exception, where it was raised, and the behaviour's own instruction after it.
+struct Raised(Fault, Span, usize);
+
+pub(super) fn boxed(n: &Registers, first: u16, ty: Type) -> Value {
+    let at = |i: u16| n[usize::from(first.wrapping_add(i))];
+    match ty {
+        Type::Bool => Value::Bool(at(0) != 0.0),
+        Type::Vector => Value::Vector([0, 1, 2].map(at)),
+        _ => Value::Number(at(0)),
+    }
+}
+
+#[inline]
+pub(super) fn unbox(n: &mut Registers, first: u16, value: &Value, ty: Type) -> Result<(), Fault> {
+    let first = usize::from(first);
+    let mismatch = || Fault::expected(ty, value);
+    match (ty, value) {
+        (Type::Number, Value::Number(x)) => n[first] = *x,
+        (Type::Bool, Value::Bool(b)) => n[first] = (*b).into(),
+        (Type::Number, _) => n[first] = value.to_number().ok_or_else(mismatch)?,
+        (Type::Vector, _) => {
+            n[first..first + 3].copy_from_slice(&value.to_vector().ok_or_else(mismatch)?)
+        }
+        _ => return Err(mismatch()),
+    }
+    Ok(())
+}
+
+impl Machine<'_> {
+    /// Makes `code` the running frame, with its value registers at `base`.
+    #[inline]
+    pub(super) fn enter(&mut self, code: CodeId, base: usize) {
+        (self.code, self.base) = (self.scene.program.code(code), base);
+        let needed = base + usize::from(self.code.values);
+        if self.vm.values.len() < needed {
+            self.vm.values.resize(needed, Value::default());
+        }
+    }
+
+    /// Runs a behaviour from an instruction to its end, or to the end of that case alone.
+    pub(super) fn run(&mut self, stack: &mut Stack, code: CodeId, mut pc: usize, one_case: bool) {
+        self.occasion.behaviour = Some(code);
+        loop {
+            pc = match self.budgeted(|machine| machine.execute(stack, code, pc)) {
+                Ok(Stop::End { .. }) => return,
+                Ok(Stop::Case(next)) => next,
+                Err(Raised(fault, span, after)) => {
+                    self.emit(Emission::Fault(fault), span);
+                    end_of_case(&self.scene.program.code(code).ops, after)
+                }
+            };
+            if one_case {
+                return;
+            }
+        }
+    }
+
+    /// An expression's value. It has a budget of its own, so that how often it is worked out
+    /// changes nothing else.
+    pub fn value_of(&mut self, stack: &mut Stack, code: CodeId) -> Result<Value, (Fault, Span)> {
+        self.budget = self.full_budget as i64;
+        match self.execute(stack, code, 0) {
+            Ok(Stop::End { has_value: true }) => Ok(std::mem::take(&mut self.vm.values[0])),
+            Ok(_) => Ok(Value::default()),
+            Err(Raised(fault, span, _)) => Err((fault, span)),
+        }
+    }
+
+    /// The same, but an exception is reported.
+    pub fn evaluate(&mut self, stack: &mut Stack, code: CodeId) -> Option<Value> {
+        self.value_of(stack, code)
+            .map_err(|(fault, span)| self.emit(Emission::Fault(fault), span))
+            .ok()
+    }
+
+    fn execute(
+        &mut self,
+        stack: &mut Stack,
+        mut code: CodeId,
+        mut pc: usize,
+    ) -> Result<Stop, Raised> {
+        self.enter(code, 0);
+        let (mut ops, mut numbers) = (&self.code.ops[..], 0);
+        let mut n = stack.frame(0);
+        let (width, lane) = (self.block.own.width, self.lane);
+        let fault = loop {
+            let op = &ops[pc];
+            pc += 1;
+            macro_rules! n {
+                ($register:expr) => {
+                    n[usize::from($register)]
+                };
+            }
+            macro_rules! attempt {
+                ($result:expr) => {
+                    match $result {
+                        Ok(value) => value,
+                        Err(fault) => break fault,
+                    }
+                };
+            }
+            macro_rules! finite {
+                ($d:expr, $result:expr) => {{
+                    let result: f64 = $result;
+                    if !result.is_finite() {
+                        break numeric::explain(op, n);
+                    }
+                    n!($d) = result;
+                }};
+            }
+            macro_rules! jump {
+                ($to:expr) => {{
+                    if ($to as usize) < pc {
+                        attempt!(self.spend(1));
+                    }
+                    pc = $to as usize;
+                }};
+            }
+            let at = |column: u16| usize::from(column) * width + lane;
+            match *op {
+                Op::Constant { d, k } => n!(d) = k,
+                Op::Copy { d, a } => n!(d) = n!(a),
+                Op::Own { d, column } => n!(d) = self.block.own.numbers[at(column)],
+                Op::Pending { d, column } => n!(d) = self.block.next.numbers[at(column)],
+                Op::Store { column, a } => {
+                    self.block.own.numbers[at(column)] = n!(a);
+                    self.block.next.numbers[at(column)] = n!(a);
+                    self.block.dirty_columns |= column_bit(column);
+                }
+                Op::Defer { column, a } => {
+                    self.block.next.numbers[at(column)] = n!(a);
+                    self.block.dirty_columns |= column_bit(column);
+                }
+                Op::Add { d, a, b } => finite!(d, n!(a) + n!(b)),
+                Op::Subtract { d, a, b } => finite!(d, n!(a) - n!(b)),
+                Op::Multiply { d, a, b } => finite!(d, n!(a) * n!(b)),
+                Op::Divide { d, a, b } => finite!(d, n!(a) / n!(b)),
+                Op::AddK { d, a, k } => finite!(d, n!(a) + k),
+                Op::MultiplyK { d, a, k } => finite!(d, n!(a) * k),
+                Op::DivideK { d, a, k } => finite!(d, n!(a) / k),
+                Op::Unary { f, d, a } => finite!(d, numeric::unary(f, n!(a))),
+                Op::Binary { f, d, a, b } => finite!(d, numeric::binary(f, n!(a), n!(b))),
+                Op::Compare { test, d, a, b } => n!(d) = test.holds(n!(a), n!(b)).into(),
+                Op::Jump { to } => jump!(to),
+                Op::Branch { test, a, b, to } if test.holds(n!(a), n!(b)) => jump!(to),
+                Op::BranchK { test, a, k, to } if test.holds(n!(a), k) => jump!(to),
+                Op::Branch { .. } | Op::BranchK { .. } => {}
+                Op::NextCase => return Ok(Stop::Case(pc)),
+                Op::End => return Ok(Stop::End { has_value: false }),
+                Op::Call { code: callee, numbers: first, values, wants_value } => {
+                    attempt!(self.spend(1));
+                    if self.vm.callers.len() >= MAX_CALL_DEPTH {
+                        break Fault::new(
+                            FaultCode::Limit,
+                            format!("calls nest over the limit of {MAX_CALL_DEPTH} deep"),
+                        );
+                    }
+                    self.vm.callers.push(Caller {
+                        code,
+                        pc,
+                        numbers,
+                        values: self.base,
+                        wants_value,
+                    });
+                    self.enter(callee, self.base + usize::from(values));
+                    (code, ops, pc, numbers) =
+                        (callee, &self.code.ops, 0, numbers + usize::from(first));
+                    n = stack.frame(numbers);
+                }
+                Op::Return { has_value } => {
+                    let Some(caller) = self.vm.callers.pop() else {
+                        return Ok(Stop::End { has_value });
+                    };
+                    (self.code, self.base) = (self.scene.program.code(caller.code), caller.values);
+                    (code, ops, pc, numbers) =
+                        (caller.code, &self.code.ops, caller.pc, caller.numbers);
+                    n = stack.frame(numbers);
+                    if caller.wants_value && !has_value {
+                        break Fault::new(
+                            FaultCode::Type,
+                            "this function ended without returning a value",
+                        );
+                    }
+                }
+                Op::Wait { wait } => {
+                    attempt!(self.wait(n, code, wait));
+                    pc = end_of_case(ops, pc);
+                }
+                _ => attempt!(self.step(op, n, pc - 1)),
+            }
+        };
+        let after = self.vm.callers.first().map_or(pc, |outermost| outermost.pc);
+        self.vm.callers.clear();
+        Err(Raised(fault, self.code.spans[pc - 1], after))
+    }
+
+    /// The instructions that do not change the flow, and are too large for the loop above.
+    #[inline(never)]
+    fn step(&mut self, op: &Op, n: &mut Registers, pc: usize) -> Result<(), Fault> {
+        let code = self.code;
+        let (d, value) = match *op {
+            Op::Clock { d, part } => return Ok(n[usize::from(d)] = self.clock(part)),
+            Op::Random { d } => return Ok(n[usize::from(d)] = self.random()),
+            Op::Other { d, agent, slot, field } => {
+                return self.read_fixed(n, d, agent, slot, field);
+            }
+            Op::FieldNumbers { d, of, field, ty } => {
+                return self.read_numbers(n, d, self.get(of), field, ty);
+            }
+            Op::Place { d, of } => {
+                return unbox(n, d, &Value::Vector(self.place(self.get(of))?), Type::Vector);
+            }
+            Op::Unbox { d, a, ty } => return unbox(n, d, self.get(a), ty),
+            Op::Change { change } => return self.change(n, &code.changes[usize::from(change)]),
+            Op::Effect { effect } => {
+                return self.effect(n, &code.effects[usize::from(effect)], code.spans[pc]);
+            }
+            Op::CompareValues { test, d, a, b } => {
+                self.spend(self.get(a).weight().min(self.get(b).weight()) - 1)?;
+                return Ok(
+                    n[usize::from(d)] = operators::compare(test, self.get(a), self.get(b))?.into()
+                );
+            }
+            Op::Clear { numbers, values } => {
+                n[usize::from(numbers.0)..usize::from(numbers.1)].fill(0.0);
+                return Ok(
+                    (values.0..values.1).for_each(|register| self.put(register, Value::default()))
+                );
+            }
+            Op::Box { d, a, ty } => (d, boxed(n, a, ty)),
+            Op::Move { d, a, ty } => (d, converted(self.get(a), ty)?),
+            Op::Word { d, word } => (d, self.word(word)),
+            Op::Operate { f, d, a, b } => {
+                let value = operators::operate(f, self.get(a), self.get(b))?;
+                self.spend(value.weight() - 1)?;
+                (d, value)
+            }
+            Op::Index { d, list, index } => {
+                let (value, cost) = operators::item(self.get(list), n[usize::from(index)])?;
+                self.spend(cost)?;
+                (d, value)
+            }
+            Op::List { d, items } => {
+                let items = &code.arguments[usize::from(items)];
+                self.spend(items.len())?;
+                (
+                    d,
+                    operators::fitting(List::new(
+                        items.iter().map(|&item| self.get(item).clone()).collect(),
+                    ))?,
+                )
+            }
+            Op::Format { d, text } => {
+                self.fill(&code.texts[usize::from(text)])?;
+                (d, self.vm.text.as_str().into())
+            }
+            Op::Name { d, text, cache } => {
+                (d, self.name(&code.texts[usize::from(text)], cache)?.into())
+            }
+            Op::Lookup { d, name } => (d, self.lookup(name)?),
+            Op::Field { d, of, name } => (d, self.field(self.get(of), self.text(name)?)?),
+            Op::Builtin { f, d, arguments } => {
+                (d, self.builtin(f, &code.arguments[usize::from(arguments)])?)
+            }
+            Op::Extension { extension, call, d, arguments } => {
+                (d, self.extension_call(extension, call, &code.arguments[usize::from(arguments)])?)
+            }
+            _ => unreachable!("{op:?} is in the interpreter's own loop"),
+        };
+        self.spend_on_copy(&value)?;
+        self.put(d, value);
+        Ok(())
+    }
+
+    pub(super) fn word(&self, word: ContextWord) -> Value {
+        let now = self.scene.clock.now;
+        match word {
+            ContextWord::Me => self.agent().name.clone().into(),
+            ContextWord::Sender => self
+                .occasion
+                .sender
+                .as_ref()
+                .unwrap_or(self.view().name(self.scene.system))
+                .clone()
+                .into(),
+            ContextWord::State => {
+                let state =
+                    self.class.states.get(self.block.own.number(STATE_COLUMN, self.lane) as usize);
+                state.map(|state| state.name.clone()).unwrap_or_default().into()
+            }
+            ContextWord::Date => format!("{:04}-{:02}-{:02}", now.year, now.month, now.day).into(),
+            ContextWord::Time => format!("{:02}:{:02}", now.hour, now.minute).into(),
+        }
+    }
+}
+
+/// The instruction that ends the case that `pc` is in.
+fn end_of_case(ops: &[Op], pc: usize) -> usize {
+    pc + ops[pc..].iter().take_while(|op| !matches!(op, Op::NextCase | Op::End)).count()
+}

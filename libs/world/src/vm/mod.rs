@@ -1,0 +1,304 @@
+//! The virtual machine. A [`Machine`] runs the agents of one block, and can write nothing but that
+//! block and its own outbox.
+
+mod builtins;
+mod change;
+mod columns;
+mod effects;
+mod format;
+mod interpret;
+mod numeric;
+mod operators;
+pub(crate) mod random;
+mod references;
+mod visit;
+
+use std::collections::BTreeSet;
+
+use dramaturg_script::program::{AgentId, Class, Code, CodeId, Program, Source, TemplateId};
+use dramaturg_script::{Text, Value};
+use dramaturg_source::Span;
+
+pub use self::references::CacheCounts;
+use self::references::NameCache;
+use crate::agenda::Agenda;
+use crate::block::{Block, LANES};
+use crate::cast::{Agent, Cast};
+use crate::clock::Clock;
+use crate::limits::{BUDGETS_IN_A_TICK, share};
+use crate::mail::Message;
+use crate::spatial::Spatial;
+use crate::{CauseId, Command, Event, Extension, Fault, FaultCode, View};
+
+/// How many agents of one class can each have the whole of a budget.
+const FULL_BUDGETS: u64 = 25;
+
+/// A frame's numeric registers. Any 16-bit number is in range, so nothing is checked at run time.
+type Registers = [f64; 1 << 16];
+
+/// The numeric registers of all frames. It is apart from the [`Vm`] so that the interpreter can
+/// hold a frame of it while it uses the rest.
+#[derive(Debug, Default)]
+pub(crate) struct Stack(Vec<f64>);
+
+impl Stack {
+    #[inline]
+    fn frame(&mut self, base: usize) -> &mut Registers {
+        if self.0.len() < base + (1 << 16) {
+            self.0.resize(base + (1 << 16) + 1024, 0.0);
+        }
+        self.0[base..].first_chunk_mut().expect("the stack has just been made long enough")
+    }
+}
+
+/// Working space that outlasts a tick, and none of which is state.
+#[derive(Debug, Default)]
+pub(crate) struct Vm {
+    pub stack: Stack,
+    pub out: Outbox,
+    pub cache_counts: CacheCounts,
+    values: Vec<Value>,
+    callers: Vec<interpret::Caller>,
+    caches: Vec<NameCache>,
+    text: String,
+    /// Registers of a whole block at once, and the lanes that wait at each instruction.
+    lanes: Vec<[f64; LANES]>,
+    parked: Vec<u64>,
+}
+
+impl Vm {
+    pub fn new(program: &Program) -> Self {
+        Vm { caches: vec![NameCache::default(); program.name_caches as usize], ..Vm::default() }
+    }
+}
+
+/// What agents have done in this tick that others will see.
+#[derive(Debug, Default)]
+pub(crate) struct Outbox {
+    pub emitted: Vec<Emitted>,
+    pub sent: Vec<Sent>,
+    /// Something happened, so the next tick may differ from this one.
+    pub busy: bool,
+    /// A script read the tick, the time or a random number, so the same holds.
+    pub read_clock: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Sent {
+    /// Its sender's place in agent order; and false if it was delayed, which puts it first.
+    pub order: (u64, bool),
+    pub message: Message,
+}
+
+#[derive(Debug)]
+pub(crate) struct Emitted {
+    /// False if it is from an `<init>`, which puts it first; and its agent's place in agent order.
+    pub order: (bool, u64),
+    pub agent: AgentId,
+    pub what: Emission,
+    pub span: Span,
+    /// The behaviour that was running.
+    pub code: Option<CodeId>,
+    pub cause: Option<CauseId>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Emission {
+    Command(Box<Issued>),
+    Event(Event),
+    Fault(Fault),
+    Request { service: Text, reply: Text, args: Vec<Value>, seconds: f64 },
+    Debug(bool),
+    Stop { restart: bool },
+    Reset(Text),
+    Destroy(Text),
+    Spawn { template: TemplateId, name: Option<Text> },
+    Extension { extension: u8, call: u8, args: Vec<Value> },
+}
+
+/// A command that has no id yet.
+#[derive(Debug)]
+pub(crate) struct Issued {
+    pub command: Command,
+    pub keep: Option<Text>,
+    pub done: Option<Text>,
+}
+
+/// All that agents share. It does not change while they operate.
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    pub program: &'a Program,
+    pub cast: &'a Cast,
+    pub clock: &'a Clock,
+    pub online: &'a BTreeSet<String>,
+    pub spatial: &'a Spatial,
+    pub extensions: &'a [Option<Box<dyn Extension>>],
+    pub system: AgentId,
+    pub debug: bool,
+}
+
+/// Why a behaviour is running.
+#[derive(Default)]
+struct Occasion {
+    behaviour: Option<CodeId>,
+    sender: Option<Text>,
+    cause: Option<CauseId>,
+    is_init: bool,
+}
+
+pub(crate) struct Machine<'a> {
+    pub scene: Scene<'a>,
+    pub block: &'a mut Block,
+    vm: &'a mut Vm,
+    /// The world's list of agents to settle.
+    listed: &'a mut Vec<AgentId>,
+    class: &'a Class,
+    lane: usize,
+    me: AgentId,
+    occasion: Occasion,
+    /// The code of the running frame, and where its value registers start.
+    code: &'a Code,
+    base: usize,
+    /// What a case of this class may spend, and what is left to the one that is running.
+    full_budget: u64,
+    budget: i64,
+}
+
+static NO_CODE: std::sync::LazyLock<Code> = std::sync::LazyLock::new(Code::default);
+
+impl<'a> Machine<'a> {
+    #[inline]
+    pub fn new(
+        scene: Scene<'a>,
+        vm: &'a mut Vm,
+        block: &'a mut Block,
+        listed: &'a mut Vec<AgentId>,
+    ) -> Self {
+        let population = scene.cast.troupes[block.class.index()].population;
+        Machine {
+            class: scene.program.class(block.class),
+            full_budget: share(scene.program.budget, FULL_BUDGETS, population),
+            scene,
+            block,
+            vm,
+            listed,
+            lane: 0,
+            me: AgentId::default(),
+            occasion: Occasion::default(),
+            code: &NO_CODE,
+            base: 0,
+            budget: 0,
+        }
+    }
+
+    /// Turns to the agent in one lane.
+    #[inline]
+    pub fn select(&mut self, lane: usize) {
+        (self.lane, self.me) = (lane, self.block.agents[lane]);
+    }
+
+    #[inline]
+    fn agent(&self) -> &'a Agent {
+        self.scene.cast.agent(self.me)
+    }
+
+    fn view(&self) -> View<'a> {
+        View { program: self.scene.program, cast: self.scene.cast }
+    }
+
+    #[inline]
+    pub fn agenda(&mut self) -> &mut Agenda {
+        &mut self.block.agendas[self.lane]
+    }
+
+    /// The agenda, with its counts for this tick.
+    #[inline]
+    fn tally(&mut self) -> &mut Agenda {
+        let (tick, agenda) = (self.scene.clock.tick, self.agenda());
+        if agenda.stamp != tick {
+            (agenda.stamp, agenda.draws, agenda.spent) = (tick, 0, 0);
+        }
+        agenda
+    }
+
+    /// The agenda, for a change that Merge has to settle.
+    fn plan(&mut self) -> &mut Agenda {
+        self.vm.out.busy = true;
+        if !std::mem::replace(&mut self.agenda().listed, true) {
+            self.listed.push(self.me);
+        }
+        self.agenda()
+    }
+
+    /// Does some work on a fresh budget, which the agent's allowance for the tick has to cover.
+    #[inline]
+    fn budgeted<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let allowance = (self.full_budget * BUDGETS_IN_A_TICK).saturating_sub(self.tally().spent);
+        let given = self.full_budget.min(allowance) as i64;
+        self.budget = given;
+        let result = work(self);
+        self.agenda().spent += (given - self.budget.max(0)) as u64;
+        result
+    }
+
+    #[inline]
+    fn spend(&mut self, units: usize) -> Result<(), Fault> {
+        self.budget -= units as i64;
+        if self.budget < 0 { Err(self.out_of_budget()) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn out_of_budget(&self) -> Fault {
+        let (budget, spent) = (self.full_budget, self.block.agendas[self.lane].spent);
+        let message = match spent + budget > budget * BUDGETS_IN_A_TICK {
+            true => format!(
+                "this agent has used up its budget for the tick, of {} steps",
+                budget * BUDGETS_IN_A_TICK
+            ),
+            false => format!(
+                "this case has used up its budget of {budget} steps; is there an endless loop?"
+            ),
+        };
+        Fault::new(FaultCode::Budget, message)
+    }
+
+    /// Pays for a copy of a value. The copy is only made when one of the two is changed, but by
+    /// then it is too late to know, the same way in every run, who should pay.
+    #[inline]
+    fn spend_on_copy(&mut self, value: &Value) -> Result<(), Fault> {
+        self.spend(value.weight() / 32)
+    }
+
+    #[inline]
+    fn get(&self, source: Source) -> &Value {
+        match source {
+            Source::Register(register) => &self.vm.values[self.base + usize::from(register)],
+            Source::Own(column) => &self.block.own.values[self.block.own.at(column, self.lane)],
+            Source::Constant(at) => &self.code.constants[usize::from(at)],
+        }
+    }
+
+    #[inline]
+    fn put(&mut self, register: u16, value: Value) {
+        self.vm.values[self.base + usize::from(register)] = value;
+    }
+
+    fn text(&self, source: Source) -> Result<&Text, Fault> {
+        match self.get(source) {
+            Value::Text(text) => Ok(text),
+            other => Err(Fault::expected("text", other)),
+        }
+    }
+
+    fn emit(&mut self, what: Emission, span: Span) {
+        let Occasion { behaviour: code, cause, is_init, .. } = self.occasion;
+        let order = (!is_init, self.agent().order);
+        self.vm.out.busy = true;
+        self.vm.out.emitted.push(Emitted { order, agent: self.me, what, span, code, cause });
+    }
+
+    /// Raises an exception that belongs to no line of script.
+    pub fn raise_at_declaration(&mut self, fault: Fault) {
+        self.emit(Emission::Fault(fault), self.scene.program.template(self.agent().template).span);
+    }
+}

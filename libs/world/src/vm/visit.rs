@@ -1,0 +1,182 @@
+//! One agent's turn: a start or a change of state, its signals, its waits, its triggers, its reflexes.
+
+use dramaturg_script::Value;
+use dramaturg_script::program::{
+    Action, Behaviour, CodeId, STATE_COLUMN, SignalId, StateId, Timing,
+};
+
+use super::interpret::unbox;
+use super::{Emission, Machine, Occasion, Stack};
+use crate::agenda::{Arrival, TriggerState, Wait};
+use crate::clock::Ticks;
+use crate::mail::{Message, Origin};
+use crate::{CauseId, Event, Fault, FaultCode};
+
+impl Machine<'_> {
+    /// All but the reflexes.
+    pub fn visit<'m>(
+        &mut self,
+        stack: &mut Stack,
+        inbox: impl Iterator<Item = (&'m Message, CauseId)>,
+    ) {
+        if let Some(arrival) = self.agenda().arrival.take() {
+            self.arrive(stack, arrival);
+        }
+        inbox.for_each(|(message, id)| self.receive(stack, message, id));
+        let tick = self.scene.clock.tick;
+        while let Some(wait) = self.agenda().take_due_wait(tick) {
+            self.resume(stack, wait);
+        }
+        self.occasion = Occasion::default();
+        let due = (0..self.class.triggers.len()).filter_map(|at| self.trigger(stack, at)).min();
+        self.agenda().next_trigger = due;
+    }
+
+    pub fn reflexes(&mut self, stack: &mut Stack) {
+        for &reflex in &self.class.reflexes {
+            if self.works(reflex) {
+                self.run(stack, reflex.code, 0, false);
+            }
+        }
+    }
+
+    fn state(&self) -> StateId {
+        StateId(self.block.own.number(STATE_COLUMN, self.lane) as u16)
+    }
+
+    fn works(&self, behaviour: Behaviour) -> bool {
+        behaviour.state.is_none_or(|state| state == self.state())
+    }
+
+    /// A line for `debug on`.
+    fn trace(&mut self, code: Option<CodeId>, what: impl FnOnce() -> String) {
+        if self.scene.debug {
+            let program = self.scene.program;
+            let span = code.map_or(program.template(self.agent().template).span, |code| {
+                program.code(code).span
+            });
+            let text = format!("{}: {}", program.sources.locate(span), what());
+            self.emit(
+                Emission::Event(Event::Note {
+                    agent: self.agent().name.clone(),
+                    kind: "debug",
+                    text,
+                }),
+                span,
+            );
+        }
+    }
+
+    fn run_all(&mut self, stack: &mut Stack, codes: &[CodeId]) {
+        codes.iter().for_each(|&code| self.run(stack, code, 0, false));
+    }
+
+    fn arrive(&mut self, stack: &mut Stack, arrival: Arrival) {
+        self.vm.out.busy = true;
+        let class = self.class;
+        self.occasion = Occasion { cause: arrival.cause, is_init: true, ..Occasion::default() };
+        self.run_all(stack, if arrival.init { &class.init } else { &[] });
+        self.occasion.is_init = false;
+        let Some(entered) = class.states.get(self.state().index()) else { return };
+        if let Some(left) = arrival.left {
+            // While it leaves a state, an agent's own STATE is still that one.
+            let at = self.block.own.at(STATE_COLUMN, self.lane);
+            let present = std::mem::replace(&mut self.block.own.numbers[at], left.0.into());
+            self.run_all(stack, &class.states[left.index()].exit);
+            self.block.own.numbers[at] = present;
+        }
+        self.trace(None, || format!("enters {}", entered.name));
+        self.run_all(stack, &entered.enter);
+    }
+
+    fn receive(&mut self, stack: &mut Stack, message: &Message, id: CauseId) {
+        let Some(signal) = self.scene.program.signals.find(&message.signal) else { return };
+        self.occasion =
+            Occasion { sender: message.sender().cloned(), cause: Some(id), ..Occasion::default() };
+        for &Action { behaviour, params, .. } in self.class.actions_for(SignalId(signal)) {
+            if !self.works(behaviour) {
+                continue;
+            }
+            let (wanted, given) = (usize::from(params), message.args.len());
+            if given < wanted || given > wanted && wanted > 0 && message.origin != Origin::Engine {
+                let message = format!(
+                    "{} came with {given} arguments, and this action takes {wanted}",
+                    message.signal
+                );
+                self.occasion.behaviour = Some(behaviour.code);
+                let span = self.scene.program.code(behaviour.code).span;
+                self.emit(Emission::Fault(Fault::new(FaultCode::Arguments, message)), span);
+                continue;
+            }
+            self.trace(Some(behaviour.code), || {
+                let args: Value = message.args.iter().cloned().collect();
+                format!(
+                    "takes {} {args} from {}",
+                    message.signal,
+                    message.sender().map_or("SYSTEM", |name| name)
+                )
+            });
+            self.enter(behaviour.code, 0);
+            self.vm.values[..wanted].clone_from_slice(&message.args[..wanted]);
+            self.run(stack, behaviour.code, 0, false);
+        }
+    }
+
+    fn resume(&mut self, stack: &mut Stack, Wait { code, point, locals, sender, cause }: Wait) {
+        self.vm.out.busy = true;
+        self.occasion = Occasion { sender, cause, ..Occasion::default() };
+        self.enter(code, 0);
+        let point = &self.code.waits[usize::from(point)];
+        for (local, value) in point.locals.iter().zip(locals) {
+            match local.ty.width() {
+                0 => self.put(local.register, value),
+                // It was boxed from this type, or converted to it by a restore.
+                _ => _ = unbox(stack.frame(0), local.register, &value, local.ty),
+            }
+        }
+        self.trace(Some(code), || "goes on after a wait".into());
+        self.run(stack, code, point.resume as usize, true);
+    }
+
+    /// Fires a trigger if it is due, and says in which tick to look at it next.
+    fn trigger(&mut self, stack: &mut Stack, at: usize) -> Option<u64> {
+        let (trigger, tick) = (&self.class.triggers[at], self.scene.clock.tick);
+        if !self.works(trigger.behaviour) || self.agenda().triggers[at].spent {
+            return None;
+        }
+        // A time that raises an exception is tried again, and raises again, in every tick.
+        let Some(period) = self.period(stack, at) else { return Some(tick + 1) };
+        let due = Ticks(self.agenda().triggers[at].since.0 + period.0);
+        let now = Ticks::whole(tick);
+        if due > now {
+            return Some(due.ceil());
+        }
+        let missed = (now.0 - due.0)
+            .checked_div(period.0)
+            .map_or(now.0 - due.0, |periods| periods * period.0);
+        self.agenda().triggers[at] =
+            TriggerState { since: Ticks(due.0 + missed), drawn: None, spent: !trigger.repeat };
+        self.vm.out.busy = true;
+        self.trace(Some(trigger.behaviour.code), || "fires".into());
+        self.run(stack, trigger.behaviour.code, 0, false);
+        match trigger.time {
+            _ if !trigger.repeat => None,
+            Timing::Fixed(_) => Some(Ticks(due.0 + missed + period.0).ceil().max(tick + 1)),
+            _ => Some(tick + 1),
+        }
+    }
+
+    fn period(&mut self, stack: &mut Stack, at: usize) -> Option<Ticks> {
+        let seconds = match (self.class.triggers[at].time, self.agenda().triggers[at].drawn) {
+            (Timing::Fixed(seconds), _) | (Timing::Drawn(_), Some(seconds)) => seconds,
+            (Timing::Drawn(code), None) => {
+                let seconds = self.evaluate(stack, code)?.to_number()?;
+                *self.agenda().triggers[at].drawn.insert(seconds)
+            }
+            (Timing::Own(code) | Timing::Live(code), _) => {
+                self.evaluate(stack, code)?.to_number()?
+            }
+        };
+        Some(Ticks::of(seconds, self.scene.clock.rate))
+    }
+}
