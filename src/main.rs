@@ -1,12 +1,48 @@
 //! The command line: a file for each subcommand, and no logic.
 
-use clap::Parser;
+// Only this crate prints.
+#![allow(clippy::print_stdout, clippy::print_stderr)]
+
+mod check;
+mod failure;
+mod load;
+mod new;
+mod progress;
+mod sim;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::failure::Failure;
 
 /// A story engine for interactive spaces.
 #[derive(Parser)]
 #[command(version)]
-struct Cli {}
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
 
-fn main() {
-    Cli::parse();
+#[derive(Subcommand)]
+enum Command {
+    /// Make a small working show to start from
+    New(new::Args),
+    /// Show every error and warning in a show
+    Check(check::Args),
+    /// Run a show's own tests, in virtual time
+    Test(test::Args),
+    /// Run a show in virtual time, and print what it does as JSON lines
+    Sim(sim::Args),
+}
+
+fn main() -> ExitCode {
+    let done = match Cli::parse().command {
+        Command::New(args) => new::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Test(args) => test::run(&args),
+        Command::Sim(args) => sim::run(&args),
+    };
+    done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

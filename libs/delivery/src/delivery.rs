@@ -6,9 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use dramaturg_engine::{Client, Command, Input};
-use dramaturg_journal::{
-    Awaited, Durability, Entry, Ledger, Link, Sequence, Source, TickEntry,
-};
+use dramaturg_journal::{Awaited, Durability, Entry, Ledger, Link, Sequence, Source, TickEntry};
 
 use crate::feed::Feed;
 use crate::finishes::Finishes;

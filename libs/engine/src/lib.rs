@@ -1,9 +1,25 @@
-//! The world and its extensions, assembled.
+//! The world and its extensions, assembled; and the ways to run it in virtual time.
+//!
+//! An [`Engine`] is a deterministic function: the same show, seed and inputs give the same outputs.
+//! It has no I/O, clock or threads, so tests, replay and recovery are all just ways to call `tick`.
 
+mod calendar;
+mod engine;
+pub mod lines;
+mod regions;
+mod rehearsal;
+mod show;
+pub mod testing;
+
+pub use calendar::{Calendar, CalendarError};
 pub use dramaturg_script::value::{List, PlainJson};
 pub use dramaturg_script::{Client, Text, Value};
-pub use dramaturg_source::{Bundle, Files};
+pub use dramaturg_source::{Bundle, Files, MAX_FILE_BYTES, Report, Severity};
 pub use dramaturg_world::{
-    AgentState, CauseId, Command, CommandId, Control, Event, Input, LocalTime, Outcome, Output,
-    PartialPose, Persisted, Pose, Request, RequestId, Signal, Tick,
+    AgentState, CacheCounts, CauseId, Command, CommandId, Control, Event, Input, LocalTime,
+    Outcome, Output, PartialPose, Persisted, Pose, Request, RequestId, Schedule, Signal, Snapshot,
+    SnapshotError, Tick,
 };
+pub use engine::{Engine, SEMANTICS_VERSION};
+pub use rehearsal::{Mishaps, Rehearsal};
+pub use show::{Compiled, Show};

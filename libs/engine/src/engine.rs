@@ -1,0 +1,120 @@
+//! A running show.
+
+use std::sync::Arc;
+
+use dramaturg_script::Text;
+use dramaturg_script::names::SYSTEM;
+use dramaturg_world::{
+    AgentState, CacheCounts, Command, Event, Input, Output, Pose, Request, Schedule, Snapshot,
+    SnapshotError, Tick, World,
+};
+
+use crate::{Bundle, Compiled, Show};
+
+/// Goes up whenever the same show and inputs could give other outputs than they did before.
+pub const SEMANTICS_VERSION: u32 = 1;
+
+pub struct Engine {
+    show: Arc<Show>,
+    pub(crate) world: World,
+}
+
+impl Engine {
+    pub fn new(show: Arc<Show>, seed: u64) -> Self {
+        Self::starting_at(show, seed, Tick(0))
+    }
+
+    /// A fresh start whose tick numbers go on from an earlier run's.
+    pub fn starting_at(show: Arc<Show>, seed: u64, first: Tick) -> Self {
+        Engine { world: World::new(show.program.clone(), show.extensions(), seed, first), show }
+    }
+
+    /// Goes on from a snapshot of this show, or of one that it is an edit of.
+    pub fn restore(show: Arc<Show>, snapshot: &Snapshot) -> Result<Self, SnapshotError> {
+        Ok(Engine {
+            world: World::restore(show.program.clone(), show.extensions(), snapshot)?,
+            show,
+        })
+    }
+
+    /// Runs one tick. A reload takes effect before the tick's other inputs.
+    pub fn tick(&mut self, inputs: &[Input]) -> Output {
+        let reloads = inputs.iter().filter_map(|input| {
+            if let Input::Reload(bundle) = input { Some(bundle) } else { None }
+        });
+        let refusals: Vec<String> =
+            reloads.filter_map(|bundle| self.reload(bundle).err()).collect();
+        let mut output = self.world.tick(inputs);
+        let refused = |reason| Event::Error {
+            agent: SYSTEM.into(),
+            text: format!("the edited show was not loaded: {reason}"),
+        };
+        output.events.extend(refusals.into_iter().map(refused));
+        output
+    }
+
+    fn reload(&mut self, bundle: &Bundle) -> Result<(), String> {
+        let Compiled { show, report } = Show::compile(bundle, &bundle.main);
+        let show = show.ok_or_else(|| report.first_error().unwrap_or_default())?;
+        self.world
+            .reload(show.program.clone(), show.extensions())
+            .map_err(|error| error.to_string())?;
+        self.show = show;
+        Ok(())
+    }
+
+    /// It changes at a reload.
+    pub fn show(&self) -> &Arc<Show> {
+        &self.show
+    }
+
+    pub fn next_tick(&self) -> Tick {
+        self.world.next_tick()
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.world.is_stopped()
+    }
+
+    /// Jumps over ticks that would do nothing unless they had an input, but not past `until`.
+    pub fn skip_idle(&mut self, until: Tick) {
+        self.world.skip_idle(until);
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        self.world.snapshot()
+    }
+
+    /// For a client that joins late: the living agents' `<init>` commands, then the kept ones.
+    pub fn catch_up(&self) -> Vec<Command> {
+        self.world.catch_up()
+    }
+
+    /// The questions that no service has answered yet, to be sent again after a recovery.
+    pub fn open_requests(&self) -> Vec<Request> {
+        self.world.open_requests()
+    }
+
+    /// Each living agent's pose, in agent order.
+    pub fn for_each_pose(&self, visit: impl FnMut(&Text, &Pose)) {
+        self.world.for_each_pose(visit);
+    }
+
+    /// The living agents, in agent order.
+    pub fn agents(&self) -> impl Iterator<Item = AgentState> {
+        self.world.agents()
+    }
+
+    /// Has each tick's output list the signals that were delivered, with their causes.
+    pub fn observe_signals(&mut self, observe: bool) {
+        self.world.observe_signals(observe);
+    }
+
+    pub fn set_schedule(&mut self, schedule: Schedule) {
+        self.world.set_schedule(schedule);
+    }
+
+    pub fn cache_counts(&self) -> CacheCounts {
+        self.world.cache_counts()
+    }
+}

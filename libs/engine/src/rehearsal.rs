@@ -1,0 +1,128 @@
+//! A show in virtual time, with stand-ins for the wall clock, the clients and the services.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use dramaturg_world::{Input, Outcome, Output, RequestId, Tick, ticks_in};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::{Calendar, Engine, Show};
+
+const MINUTE_MS: i64 = 60_000;
+
+/// What may go wrong with replies. Each is drawn from the seed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mishaps {
+    /// The most seconds by which one is late.
+    pub delay: f64,
+    /// The share of them that never come.
+    pub loss: f64,
+}
+
+pub struct Rehearsal {
+    pub engine: Engine,
+    pub mishaps: Mishaps,
+    seed: u64,
+    calendar: Calendar,
+    start_ms: i64,
+    /// The next minute of the wall clock to be announced, counted from 1970.
+    minute: i64,
+    /// What the coming ticks will be given.
+    inputs: BTreeMap<Tick, Vec<Input>>,
+}
+
+impl Rehearsal {
+    /// `start_ms` is the instant of tick 0. The show's declared clients are there from the start.
+    pub fn new(show: Arc<Show>, seed: u64, calendar: Calendar, start_ms: i64) -> Self {
+        let clients = show
+            .clients()
+            .iter()
+            .map(|client| Input::Presence { name: client.name.clone(), online: true });
+        let inputs = BTreeMap::from([(Tick(0), clients.collect())]);
+        let (engine, minute) = (Engine::new(show, seed), start_ms.div_euclid(MINUTE_MS));
+        Rehearsal { engine, mishaps: Mishaps::default(), seed, calendar, start_ms, minute, inputs }
+    }
+
+    /// Has a tick that has not yet run act on an input.
+    pub fn schedule(&mut self, tick: Tick, input: Input) {
+        self.inputs.entry(tick.max(self.engine.next_tick())).or_default().push(input);
+    }
+
+    /// The first tick that is at or after an instant.
+    pub(crate) fn tick_at(&self, unix_ms: i64) -> Tick {
+        Tick(ticks_in((unix_ms - self.start_ms) as f64 / 1000.0, self.engine.show().rate()))
+    }
+
+    /// The instant of a tick.
+    pub(crate) fn instant_of(&self, tick: Tick) -> i64 {
+        self.start_ms + (tick.0 as f64 * 1000.0 / self.engine.show().rate()).round() as i64
+    }
+
+    pub(crate) fn calendar(&self) -> &Calendar {
+        &self.calendar
+    }
+
+    /// Jumps over the ticks in which nothing would happen, but not past `until`.
+    pub fn skip_idle(&mut self, until: Tick) {
+        let next_input = self.inputs.keys().next().copied().unwrap_or(until);
+        self.engine.skip_idle(until.min(next_input).min(self.tick_at(self.minute * MINUTE_MS)));
+    }
+
+    /// Runs a tick. Commands finish at once, and no service is there, as the next tick will hear.
+    pub fn tick(&mut self) -> Output {
+        let output = self.tick_unanswered();
+        self.answer(&output, |_| false);
+        output
+    }
+
+    pub(crate) fn tick_unanswered(&mut self) -> Output {
+        let tick = self.engine.next_tick();
+        let mut inputs = self.inputs.remove(&tick).unwrap_or_default();
+        let first = self.minute;
+        while self.tick_at(self.minute * MINUTE_MS) <= tick {
+            self.minute += 1;
+        }
+        if self.minute != first {
+            inputs.insert(0, Input::Time(self.calendar.local((self.minute - 1) * MINUTE_MS)));
+        }
+        self.engine.tick(&inputs)
+    }
+
+    /// Schedules the usual reply to each of a tick's questions that is not `answered` already.
+    pub(crate) fn answer(&mut self, output: &Output, answered: impl Fn(RequestId) -> bool) {
+        for command in output.commands() {
+            let Some(request) = command.done.filter(|&request| !answered(request)) else {
+                continue;
+            };
+            let seconds = self.lateness(request).unwrap_or(f64::INFINITY);
+            let outcome =
+                if seconds > command.timeout { Outcome::Timeout } else { Outcome::Ok(None) };
+            self.reply(output.tick, seconds.min(command.timeout), request, outcome);
+        }
+        for request in output.requests.iter().filter(|request| !answered(request.id)) {
+            if let Some(seconds) = self.lateness(request.id) {
+                let outcome = Outcome::Failed(format!("no service named {}", request.service));
+                self.reply(output.tick, seconds, request.id, outcome);
+            }
+        }
+    }
+
+    pub(crate) fn reply(
+        &mut self,
+        asked: Tick,
+        seconds: f64,
+        request: RequestId,
+        outcome: Outcome,
+    ) {
+        let tick = Tick(asked.0 + ticks_in(seconds, self.engine.show().rate()).max(1));
+        self.schedule(tick, Input::Reply { request, outcome });
+    }
+
+    /// By how many seconds a reply is late, unless it is lost.
+    fn lateness(&self, request: RequestId) -> Option<f64> {
+        let hash = xxh3_64_with_seed(&request.number.to_le_bytes(), self.seed);
+        let [lost, late] =
+            [hash >> 32, hash & 0xFFFF_FFFF].map(|half| half as f64 / (1u64 << 32) as f64);
+        (lost >= self.mishaps.loss).then_some(late * self.mishaps.delay)
+    }
+}

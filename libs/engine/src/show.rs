@@ -1,0 +1,140 @@
+//! A show, compiled with all the extensions.
+
+use std::sync::Arc;
+
+use dramaturg_script::limits::value_refusal;
+use dramaturg_script::vocabulary::Table;
+use dramaturg_script::{Client, Context, Dialect, Program, Value};
+use dramaturg_source::{Bundle, Diagnostic, Files, Report, did_you_mean};
+use dramaturg_world::{Extension, Input};
+
+use crate::Calendar;
+use crate::regions::{RegionDialect, Regions};
+
+/// It never changes, and any number of engines can run it.
+pub struct Show {
+    pub(crate) program: Arc<Program>,
+    regions: Regions,
+}
+
+/// What compiling gives. There is a show unless the report has errors.
+pub struct Compiled {
+    pub show: Option<Arc<Show>>,
+    pub report: Report,
+}
+
+impl Show {
+    /// Compiles the show whose first file is `main`.
+    pub fn compile(files: &dyn Files, main: &str) -> Compiled {
+        Self::compile_with(files, main, &mut [])
+    }
+
+    /// The same, with dialects that have nothing to run.
+    pub(crate) fn compile_with(
+        files: &dyn Files,
+        main: &str,
+        others: &mut [&mut dyn Dialect],
+    ) -> Compiled {
+        let (mut regions, mut zone) = (RegionDialect::default(), ZoneCheck);
+        let mut dialects: Vec<&mut dyn Dialect> = vec![&mut regions, &mut zone];
+        dialects.extend(others.iter_mut().map(|other| &mut **other as &mut dyn Dialect));
+        let (program, report) = dramaturg_script::compile(files, main, &mut dialects);
+        let show = program.map(|program| {
+            Arc::new(Show { regions: regions.finish(&program), program: Arc::new(program) })
+        });
+        Compiled { show, report }
+    }
+
+    /// Fresh extensions, in the order of their dialects.
+    pub(crate) fn extensions(&self) -> Vec<Box<dyn Extension>> {
+        vec![Box::new(self.regions.clone())]
+    }
+
+    pub fn name(&self) -> &str {
+        &self.program.name
+    }
+
+    /// Ticks a second.
+    pub fn rate(&self) -> f64 {
+        self.program.rate
+    }
+
+    pub fn timezone(&self) -> Option<&str> {
+        self.program.timezone.as_ref().map(|(zone, _)| zone.as_str())
+    }
+
+    pub fn clients(&self) -> &[Client] {
+        &self.program.clients
+    }
+
+    /// How many agents it starts with, `SYSTEM` among them.
+    pub fn agent_count(&self) -> usize {
+        self.program.agents.len()
+    }
+
+    /// All that the compiler read.
+    pub fn bundle(&self) -> &Bundle {
+        &self.program.bundle
+    }
+
+    /// Says why an input could never apply to this show, if it could not.
+    pub fn check_input(&self, input: &Input) -> Result<(), String> {
+        check_input(&self.program, input)
+    }
+}
+
+pub(crate) fn check_input(program: &Program, input: &Input) -> Result<(), String> {
+    let unknown = |what: String, hint: Option<String>| {
+        Err(hint.map_or(what.clone(), |hint| format!("{what}; {hint}")))
+    };
+    match input {
+        _ if !input.is_within_limits() => Err(value_refusal()),
+        Input::Signal { to: Some(to), .. } if !program.could_address(to) => {
+            unknown(format!("no agent or group named {to}"), did_you_mean(to, program.addresses()))
+        }
+        Input::Set { agent, .. } | Input::Pose { agent, .. }
+            if !program.could_have_agent(agent) =>
+        {
+            unknown(
+                format!("no agent named {agent}"),
+                did_you_mean(agent, program.template_names.iter()),
+            )
+        }
+        Input::Set { agent, variable, value } => {
+            let Some(class) = program.class_of(agent) else { return Ok(()) };
+            match program.variable(class, variable).map(|found| found.slot.ty) {
+                Some(ty) if Value::converted(value, ty).is_some() => Ok(()),
+                Some(ty) => {
+                    Err(format!("{agent}.{variable} is {ty}, and cannot be {}", value.described()))
+                }
+                None => {
+                    let names = program.class(class).visible().map(|variable| &*variable.name);
+                    unknown(
+                        format!("{agent} has no variable named {variable}"),
+                        did_you_mean(variable, names),
+                    )
+                }
+            }
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Checks `timezone=`, which the compiler cannot: it has no list of zones.
+struct ZoneCheck;
+
+impl Dialect for ZoneCheck {
+    fn table(&self) -> &'static Table {
+        &Table::EMPTY
+    }
+
+    fn compile(&mut self, context: &mut Context) {
+        if let Some((zone, span)) = context.program().timezone.clone()
+            && let Err(error) = Calendar::new(Some(&zone))
+        {
+            context
+                .diagnostics()
+                .push(Diagnostic::error(span, error.to_string()).hint(Calendar::zone_hint(&zone)));
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! `dramaturg check`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use dramaturg_engine::testing::Suite;
+use dramaturg_engine::{Report, Severity};
+
+use crate::failure::Failure;
+use crate::load::{self, Folder};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A show's file, or a folder with show.xml. Its tests are checked too
+    show: PathBuf,
+    /// Print a JSON line for each error and warning
+    #[arg(long, env = "DRAMATURG_JSON")]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let folder = Folder::of(&args.show)?;
+    let (_, report) = Suite::compile(&folder, &folder.main, &folder.tests());
+    if args.json {
+        print_json(&report).map_err(Failure::writing)?;
+        return if report.has_errors() { Err(Failure::NOT_LOADED) } else { Ok(()) };
+    }
+    let loaded = load::reported(&report);
+    let counts =
+        [Severity::Error, Severity::Warning].into_iter().filter_map(|severity| {
+            match report.count(severity) {
+                0 => None,
+                1 => Some(format!("1 {}", severity.name())),
+                count => Some(format!("{count} {}s", severity.name())),
+            }
+        });
+    let counts = counts.reduce(|errors, warnings| format!("{errors}, {warnings}"));
+    eprintln!("{}: {}", args.show.display(), counts.unwrap_or("ok".into()));
+    loaded
+}
+
+fn print_json(report: &Report) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    for diagnostic in &report.diagnostics {
+        let at = report.sources.locate(diagnostic.span);
+        let line = serde_json::json!({
+            "severity": diagnostic.severity.name(),
+            "file": at.path,
+            "line": at.line,
+            "column": at.column,
+            "message": diagnostic.message,
+            "hints": diagnostic.hints,
+        });
+        writeln!(out, "{line}")?;
+    }
+    Ok(())
+}
