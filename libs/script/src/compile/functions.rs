@@ -38,9 +38,11 @@ pub(super) struct Functions {
     untyped: HashMap<(ClassId, usize), CodeId>,
     /// The untyped versions that are still to be compiled.
     queue: Vec<(ClassId, usize)>,
-    /// Each set of types that was tried, and its version once it is whole.
-    typed: HashMap<(ClassId, usize), Vec<(Vec<Type>, Option<Version>)>>,
+    typed: HashMap<(ClassId, usize), Vec<Trial>>,
 }
+
+/// A set of types that was tried, and its version once that is whole.
+type Trial = (Vec<Type>, Option<Version>);
 
 #[derive(Clone, Copy)]
 struct Version {

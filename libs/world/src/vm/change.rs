@@ -146,7 +146,8 @@ impl Machine<'_> {
         })?;
         let slot = match home {
             Home::Register { at, .. } => {
-                return Ok(apply(&mut self.vm.values[at], indexes.as_slice(), edit));
+                apply(&mut self.vm.values[at], indexes.as_slice(), edit);
+                return Ok(());
             }
             Home::Variable(slot) => slot,
         };

@@ -64,7 +64,8 @@ impl Machine<'_> {
             }
             Effect::Cancel { key } => {
                 let key = Some(self.text(*key)?.clone());
-                return Ok(self.drop_timers(|timer| timer.key == key));
+                self.drop_timers(|timer| timer.key == key);
+                return Ok(());
             }
             Effect::Become { state } => {
                 let name = self.text(*state)?;
@@ -72,7 +73,8 @@ impl Machine<'_> {
                     .class
                     .state_named(&normalized(name))
                     .ok_or_else(|| Fault::unknown("state", name))?;
-                return Ok(self.plan().becoming = Some((state, self.occasion.cause)));
+                self.plan().becoming = Some((state, self.occasion.cause));
+                return Ok(());
             }
             Effect::Command(plan) => Emission::Command(Box::new(self.command(n, plan)?)),
             Effect::Request { service, reply, args, timeout } => Emission::Request {
@@ -127,7 +129,8 @@ impl Machine<'_> {
     ) -> Result<(), Fault> {
         let Some(seconds) = after else {
             self.vm.out.busy = true;
-            return Ok(self.vm.out.sent.push(Sent { order: (self.agent().order, true), message }));
+            self.vm.out.sent.push(Sent { order: (self.agent().order, true), message });
+            return Ok(());
         };
         if key.is_some() {
             self.drop_timers(|timer| {

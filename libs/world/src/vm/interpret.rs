@@ -1,6 +1,6 @@
 //! The interpreter for one agent. It is the reference for what each instruction means.
 
-use dramaturg_script::program::{CodeId, ContextWord, Op, STATE_COLUMN};
+use dramaturg_script::program::{CodeId, ContextWord, Op, STATE_COLUMN, V};
 use dramaturg_script::value::List;
 use dramaturg_script::{Type, Value};
 use dramaturg_source::Span;
@@ -230,35 +230,43 @@ impl Machine<'_> {
     #[inline(never)]
     fn step(&mut self, op: &Op, n: &mut Registers, pc: usize) -> Result<(), Fault> {
         let code = self.code;
-        let (d, value) = match *op {
-            Op::Clock { d, part } => return Ok(n[usize::from(d)] = self.clock(part)),
-            Op::Random { d } => return Ok(n[usize::from(d)] = self.random()),
-            Op::Other { d, agent, slot, field } => {
-                return self.read_fixed(n, d, agent, slot, field);
-            }
+        match *op {
+            Op::Clock { d, part } => n[usize::from(d)] = self.clock(part),
+            Op::Random { d } => n[usize::from(d)] = self.random(),
+            Op::Other { d, agent, slot, field } => self.read_fixed(n, d, agent, slot, field)?,
             Op::FieldNumbers { d, of, field, ty } => {
-                return self.read_numbers(n, d, self.get(of), field, ty);
+                self.read_numbers(n, d, self.get(of), field, ty)?
             }
             Op::Place { d, of } => {
-                return unbox(n, d, &Value::Vector(self.place(self.get(of))?), Type::Vector);
+                unbox(n, d, &Value::Vector(self.place(self.get(of))?), Type::Vector)?
             }
-            Op::Unbox { d, a, ty } => return unbox(n, d, self.get(a), ty),
-            Op::Change { change } => return self.change(n, &code.changes[usize::from(change)]),
+            Op::Unbox { d, a, ty } => unbox(n, d, self.get(a), ty)?,
+            Op::Change { change } => self.change(n, &code.changes[usize::from(change)])?,
             Op::Effect { effect } => {
-                return self.effect(n, &code.effects[usize::from(effect)], code.spans[pc]);
+                self.effect(n, &code.effects[usize::from(effect)], code.spans[pc])?
             }
             Op::CompareValues { test, d, a, b } => {
                 self.spend(self.get(a).weight().min(self.get(b).weight()) - 1)?;
-                return Ok(
-                    n[usize::from(d)] = operators::compare(test, self.get(a), self.get(b))?.into()
-                );
+                n[usize::from(d)] = operators::compare(test, self.get(a), self.get(b))?.into();
             }
             Op::Clear { numbers, values } => {
                 n[usize::from(numbers.0)..usize::from(numbers.1)].fill(0.0);
-                return Ok(
-                    (values.0..values.1).for_each(|register| self.put(register, Value::default()))
-                );
+                (values.0..values.1).for_each(|register| self.put(register, Value::default()));
             }
+            _ => {
+                let (d, value) = self.boxed_step(op, n)?;
+                self.spend_on_copy(&value)?;
+                self.put(d, value);
+            }
+        }
+        Ok(())
+    }
+
+    /// The instructions whose result is a value: its register, and that value.
+    #[inline]
+    fn boxed_step(&mut self, op: &Op, n: &Registers) -> Result<(V, Value), Fault> {
+        let code = self.code;
+        Ok(match *op {
             Op::Box { d, a, ty } => (d, boxed(n, a, ty)),
             Op::Move { d, a, ty } => (d, converted(self.get(a), ty)?),
             Op::Word { d, word } => (d, self.word(word)),
@@ -298,10 +306,7 @@ impl Machine<'_> {
                 (d, self.extension_call(extension, call, &code.arguments[usize::from(arguments)])?)
             }
             _ => unreachable!("{op:?} is in the interpreter's own loop"),
-        };
-        self.spend_on_copy(&value)?;
-        self.put(d, value);
-        Ok(())
+        })
     }
 
     pub(super) fn word(&self, word: ContextWord) -> Value {

@@ -54,7 +54,10 @@ impl<'a> Machine<'a> {
         let mut text = std::mem::take(&mut self.vm.text);
         text.clear();
         let filled = pieces.iter().try_for_each(|piece| match piece {
-            Piece::Literal(literal) => Ok(text.push_str(literal)),
+            Piece::Literal(literal) => {
+                text.push_str(literal);
+                Ok(())
+            }
             Piece::Value(source) => operators::append(&mut text, self.get(*source)),
             Piece::Space | Piece::Quote => Ok(()),
         });
