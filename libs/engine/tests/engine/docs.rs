@@ -1,0 +1,86 @@
+//! The manual's examples do what it says, and its tables are those of the code.
+
+use std::fs;
+use std::path::PathBuf;
+
+use dramaturg_engine::testing::Suite;
+use dramaturg_engine::{Bundle, Show, lines};
+use dramaturg_script::vocabulary::core_calls;
+
+use crate::harness::{Run, compare, compiled, play_every_way};
+
+fn path(relative: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../..").join(relative)
+}
+
+fn read(relative: &str) -> String {
+    fs::read_to_string(path(relative)).unwrap().replace("\r\n", "\n")
+}
+
+/// Each fenced block's language and text.
+fn blocks(page: &str) -> Vec<(&str, &str)> {
+    page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()).collect()
+}
+
+#[test]
+fn the_language_pages_shows_print_what_follows_them() {
+    let page = read("docs/language.md");
+    let blocks = blocks(&page);
+    assert!(blocks.len() >= 12);
+    for pair in blocks.chunks(2) {
+        let [("xml", xml), ("text", expected)] = pair else {
+            panic!("a show without its output: {pair:?}")
+        };
+        let report = Show::compile(&Bundle::single(*xml), "show.xml").report;
+        assert_eq!(report.to_string(), "");
+        let printed = play_every_way(&compiled(xml), &Run { ticks: 240, ..Run::default() });
+        printed
+            .and_then(|printed| compare(&printed, expected))
+            .unwrap_or_else(|reason| panic!("{xml}{reason}"));
+    }
+}
+
+#[test]
+fn the_testing_pages_examples_work_on_the_starter() {
+    let (page, starter) = (read("docs/testing.md"), read("examples/starter/show.xml"));
+    let [("xml", tests), ("json", first_line), ("jsonl", input)] = blocks(&page)[..] else {
+        panic!("the page has other blocks")
+    };
+    let mut bundle = Bundle::single(starter.as_str());
+    bundle.files.insert("show.test.xml".into(), tests.into());
+    let (suite, report) = Suite::compile(&bundle, "show.xml", &["show.test.xml".into()]);
+    assert_eq!(report.to_string(), "");
+    let suite = suite.unwrap();
+    suite.run(&suite.tests[0]).unwrap_or_else(|failure| panic!("{failure}"));
+
+    let show = compiled(&starter);
+    let (inputs, report) = lines::read_inputs(&show, "input", input.as_bytes());
+    assert_eq!((inputs.len(), report.to_string()), (4, String::new()));
+    let printed = play_every_way(&show, &Run { ticks: 100, inputs, ..Run::default() }).unwrap();
+    assert!(printed.starts_with(first_line), "{printed}");
+}
+
+/// `UPDATE_DOCS=1` rewrites the table.
+#[test]
+fn the_table_of_system_calls_is_current() {
+    let rows = core_calls()
+        .filter(|call| call.gives.is_some())
+        .map(|call| format!("| `{}` | {} |\n", call.signature(), call.doc));
+    let table = format!(
+        "<!-- calls -->\n| call | gives |\n|---|---|\n{}<!-- /calls -->",
+        rows.collect::<String>()
+    );
+    let page = read("docs/language.md");
+    let (start, end) = (
+        page.find("<!-- calls -->").unwrap(),
+        page.find("<!-- /calls -->").unwrap() + "<!-- /calls -->".len(),
+    );
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        return fs::write(
+            path("docs/language.md"),
+            [&page[..start], &table, &page[end..]].concat(),
+        )
+        .unwrap();
+    }
+    assert_eq!(page[start..end], table);
+}

@@ -1,0 +1,115 @@
+//! Runs a script in each of the ways that must give the same bytes.
+
+use std::sync::Arc;
+
+use dramaturg_engine::{
+    Bundle, Calendar, Engine, Input, Rehearsal, Schedule, Show, Snapshot, Tick, lines,
+};
+
+/// How to run a show.
+#[derive(Clone, Default)]
+pub struct Run {
+    pub ticks: u64,
+    pub seed: u64,
+    pub start: Option<String>,
+    pub inputs: Vec<(Tick, Input)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Way {
+    EveryTick,
+    SkippingIdleTicks,
+    ThroughSnapshots,
+    Shuffled(u64),
+}
+
+pub fn compiled(xml: &str) -> Arc<Show> {
+    let compiled = Show::compile(&Bundle::single(xml), "show.xml");
+    compiled.show.unwrap_or_else(|| panic!("{}", compiled.report))
+}
+
+/// What `sim` would print, and then the last snapshot.
+fn play(show: &Arc<Show>, run: &Run, way: Way) -> (String, String) {
+    let calendar = Calendar::new(show.timezone()).unwrap();
+    let start =
+        run.start.as_ref().map_or(calendar.default_start(), |at| calendar.instant(at).unwrap());
+    let mut rehearsal = Rehearsal::new(show.clone(), run.seed, calendar, start);
+    run.inputs.iter().for_each(|(tick, input)| rehearsal.schedule(*tick, input.clone()));
+    if let Way::Shuffled(seed) = way {
+        rehearsal.engine.set_schedule(Schedule::Shuffled(seed));
+    }
+    let mut out = Vec::new();
+    while rehearsal.engine.next_tick().0 < run.ticks && !rehearsal.engine.is_stopped() {
+        if way == Way::ThroughSnapshots {
+            let snapshot = Snapshot::from_bytes(&rehearsal.engine.snapshot().to_bytes()).unwrap();
+            rehearsal.engine = Engine::restore(rehearsal.engine.show().clone(), &snapshot).unwrap();
+        }
+        lines::write_output(&mut out, &rehearsal.tick()).unwrap();
+        if way == Way::SkippingIdleTicks {
+            rehearsal.skip_idle(Tick(run.ticks));
+        }
+    }
+    (
+        String::from_utf8(out).unwrap(),
+        String::from_utf8(rehearsal.engine.snapshot().to_bytes()).unwrap(),
+    )
+}
+
+/// What `sim` would print, if every way of running agrees on that and on the state at the end.
+pub fn play_every_way(show: &Arc<Show>, run: &Run) -> Result<String, String> {
+    let (printed, state) = play(show, run, Way::EveryTick);
+    for way in [Way::SkippingIdleTicks, Way::ThroughSnapshots, Way::Shuffled(1), Way::Shuffled(2)] {
+        let (other, other_state) = play(show, run, way);
+        if other != printed {
+            return Err(format!("{way:?} printed\n{other}instead of\n{printed}"));
+        }
+        if other_state != state {
+            let at = state.bytes().zip(other_state.bytes()).take_while(|(a, b)| a == b).count();
+            let around = |text: &str| {
+                text[text.floor_char_boundary(at.saturating_sub(150))..]
+                    .chars()
+                    .take(300)
+                    .collect::<String>()
+            };
+            return Err(format!(
+                "{way:?} ended in the state\n…{}\ninstead of\n…{}",
+                around(&other_state),
+                around(&state)
+            ));
+        }
+    }
+    Ok(printed)
+}
+
+/// A JSON line as `tick agent kind text`.
+pub fn brief(line: &str) -> String {
+    let line: serde_json::Value = serde_json::from_str(line).unwrap();
+    let [agent, kind, text] = ["agent", "kind", "text"].map(|key| line[key].as_str().unwrap());
+    format!("{} {agent} {kind} {}", line["tick"], text.replace('\n', "\\n")).trim_end().to_owned()
+}
+
+/// Compares what was printed with lines that are each brief, or whole JSON.
+pub fn compare(printed: &str, expected: &str) -> Result<(), String> {
+    let expected: Vec<&str> =
+        expected.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let shown = |(at, line): (usize, &str)| match expected.get(at) {
+        Some(wanted) if wanted.starts_with('{') => line.to_owned(),
+        _ => brief(line),
+    };
+    let printed: Vec<String> = printed.lines().enumerate().map(shown).collect();
+    if printed == expected {
+        return Ok(());
+    }
+    let at = printed.iter().zip(&expected).take_while(|(a, b)| a == b).count();
+    Err(format!(
+        "line {} should be {:?}, but it printed\n{}",
+        at + 1,
+        expected.get(at),
+        printed.join("\n")
+    ))
+}
+
+/// What `sim` would print.
+pub fn play_once(show: &Arc<Show>, run: &Run) -> String {
+    play(show, run, Way::SkippingIdleTicks).0
+}

@@ -1,0 +1,5 @@
+//! The engine's tests. Most are the scripts in `tests/language`.
+
+mod docs;
+mod harness;
+mod language;
