@@ -311,6 +311,8 @@ impl Delivery {
         self.log.released = sequence;
         for session in self.sessions.values_mut() {
             if let Some(&number) = receipts.get(&session.source) {
+                // It may have come on an earlier link, and once acknowledged will not come again.
+                session.next_input = session.next_input.max(number.saturating_add(1));
                 session.ack = Some(ToClient::Ack { number, durability });
             }
         }

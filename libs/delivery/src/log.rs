@@ -5,11 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use dramaturg_engine::Command;
-use dramaturg_journal::{Link, Sequence};
-
-/// How far back a client can come for what it missed: time enough to reboot a switch.
-const KEPT_FOR: Duration = Duration::from_secs(300);
-const KEPT_BYTES: usize = 32 << 20;
+use dramaturg_journal::{HISTORY_AGE, HISTORY_BYTES, Link, Sequence};
 
 /// A client has this long to take a burst, however large, before it is trimmed away.
 const GRACE: Duration = Duration::from_secs(2);
@@ -75,7 +71,7 @@ impl Log {
     pub fn push(&mut self, now: Instant, entry: Entry) {
         while let Some(oldest) = self.entries.front()
             && oldest.link.sequence < self.released
-            && oldest.age(now) > if self.bytes > KEPT_BYTES { GRACE } else { KEPT_FOR }
+            && oldest.age(now) > if self.bytes > HISTORY_BYTES { GRACE } else { HISTORY_AGE }
         {
             self.bytes -= oldest.bytes();
             self.entries.pop_front();

@@ -18,7 +18,7 @@ const MAX_BACKLOG_BYTES: usize = 32 << 20;
 /// Records that are grouped into one append stop growing at this, which fits a message on the bus.
 const GROUP_BYTES: usize = 512 << 10;
 
-/// A segment ends at the first snapshot after it is so large or so old. Recovery reads two.
+/// A segment ends at the first snapshot after it is so large or so old.
 const SEGMENT_BYTES: usize = 8 << 20;
 const SEGMENT_AGE: Duration = Duration::from_secs(600);
 

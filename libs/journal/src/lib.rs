@@ -26,6 +26,6 @@ pub use ledger::{Awaited, Ledger, MAX_SOURCES};
 pub use persistent::PersistentStore;
 pub use read::Records;
 pub use record::{Entry, Epoch, Fresh, Link, Record, Row, Sequence, Source, TickEntry, UnixMs};
-pub use recover::{History, NewerFormat, recover};
+pub use recover::{HISTORY_AGE, HISTORY_BYTES, History, NewerFormat, recover};
 pub use retention::{Listed, Retention};
 pub use seal::{Checksum, FormatError};

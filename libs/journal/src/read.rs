@@ -20,12 +20,22 @@ struct Segment {
 }
 
 impl<'a> Records<'a> {
-    /// Starts `back` segments before the one that holds `sequence`.
-    pub fn around(archive: &'a dyn Archive, sequence: Sequence, back: usize) -> Self {
+    /// Starts with the segment that holds `sequence`.
+    pub fn around(archive: &'a dyn Archive, sequence: Sequence) -> Self {
+        Self::reaching_back(archive, sequence, |_| false)
+    }
+
+    /// Starts earlier than that, by a segment for as long as `wants_more` says so of the first.
+    pub(crate) fn reaching_back(
+        archive: &'a dyn Archive,
+        sequence: Sequence,
+        mut wants_more: impl FnMut(Name) -> bool,
+    ) -> Self {
         let mut segments = VecDeque::from(archive.names());
         segments.retain(|name| matches!(name, Name::Segment(_)));
         let reached = segments.partition_point(|&name| name <= Name::Segment(sequence));
-        segments.drain(..reached.saturating_sub(back + 1));
+        let first = (1..reached).rev().find(|&i| !wants_more(segments[i]));
+        segments.drain(..first.unwrap_or(0));
         Records { archive, segments, open: None }
     }
 }

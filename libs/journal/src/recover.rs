@@ -1,9 +1,15 @@
 //! Finds the last good state in a journal that may be torn or damaged.
 
+use std::time::Duration;
+
 use crate::{
     Archive, Checkpoint, Damage, Epoch, FormatError, Ledger, Link, Name, PersistentStore, Record,
     Records, Sequence,
 };
+
+/// How far back a client can come for what it missed: time enough to reboot a switch.
+pub const HISTORY_AGE: Duration = Duration::from_secs(300);
+pub const HISTORY_BYTES: usize = 32 << 20;
 
 /// What a journal says of the run before this one.
 pub struct History<Base> {
@@ -85,7 +91,15 @@ impl<Base> History<Base> {
 
     fn follow(&mut self, archive: &dyn Archive) -> Result<(), NewerFormat> {
         let checkpointed = self.head.unwrap_or_default().sequence;
-        for item in Records::around(archive, checkpointed, 1) {
+        let (until, mut bytes) = (self.ledger.time, 0);
+        let is_recent = |name| {
+            let segment = archive.read(name).unwrap_or_default();
+            bytes += segment.len();
+            let first = segment.split(|&byte| byte == b'\n').next().map(Record::open);
+            let age = first.and_then(Result::ok).map(|(_, first)| until.since(first.time));
+            bytes < HISTORY_BYTES && age.is_none_or(|age| age < HISTORY_AGE)
+        };
+        for item in Records::reaching_back(archive, checkpointed, is_recent) {
             let (link, record) = match item {
                 Ok(sound) => sound,
                 Err(damage) => {

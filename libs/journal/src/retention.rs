@@ -8,7 +8,8 @@ use crate::{Name, Sequence};
 /// each segment is, so that any segment can be replayed.
 const RECENT_CHECKPOINTS: usize = 3;
 
-/// The bounds of a journal. What a recovery would read is kept even beyond them.
+/// The bounds of a journal. The newest checkpoint's segment and the one before are kept even
+/// beyond them.
 #[derive(Clone, Copy, Debug)]
 pub struct Retention {
     pub bytes: u64,
@@ -111,7 +112,7 @@ mod tests {
     }
 
     #[test]
-    fn what_a_recovery_reads_is_kept_and_an_unused_show_is_not() {
+    fn the_last_two_segments_are_kept_and_an_unused_show_is_not() {
         assert_eq!(surplus(0, 0), "c5 c15 c2 j1 c10 j11 show-0");
     }
 }

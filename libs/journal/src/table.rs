@@ -46,18 +46,33 @@ fn as_text(value: &str) -> String {
     if is_formula && !is_number { format!("'{value}") } else { value.into() }
 }
 
-/// What to add to a table so that it ends with `rows`, of which an attempt that was cut short may
-/// have written any part. `tail` is the end of the file: as long as `rows`, or all that there is.
+/// How much of the end of a table [`unwritten`] needs. Rows that the journal never got may follow
+/// those that it has, and this allows for several thousand.
+pub fn tail_length(rows: &[u8]) -> usize {
+    rows.len() + (256 << 10)
+}
+
+/// What to add to a table so that it has `rows`, of which an earlier attempt may have written any
+/// part. Each row starts with its date and tick, so a match is no accident.
 pub fn unwritten(tail: &[u8], rows: &[u8]) -> Vec<u8> {
     if let Some(rest) = BYTE_ORDER_MARK.strip_prefix(tail) {
         return [rest, rows].concat();
     }
-    // Each row starts with its date and tick, so a long overlap is no accident.
-    let starts_line = |i: usize| i == 0 || [b'\n', BYTE_ORDER_MARK[2]].contains(&tail[i - 1]);
-    match (0..=tail.len()).find(|&i| starts_line(i) && rows.starts_with(&tail[i..])) {
-        Some(i) => rows[tail.len() - i..].to_vec(),
-        None => [b"\r\n", rows].concat(),
+    let mut lines = tail.strip_prefix(BYTE_ORDER_MARK).unwrap_or(tail).split_inclusive(is_newline);
+    let mut rest = rows;
+    while let Some(row) = rest.split_inclusive(is_newline).next() {
+        match lines.find(|line| row.starts_with(line)) {
+            Some(line) if line == row => rest = &rest[row.len()..],
+            Some(torn) => return rest[torn.len()..].to_vec(),
+            None if tail.ends_with(b"\n") => break,
+            None => return [b"\r\n", rest].concat(),
+        }
     }
+    rest.to_vec()
+}
+
+fn is_newline(byte: &u8) -> bool {
+    *byte == b'\n'
 }
 
 #[cfg(test)]
@@ -86,10 +101,17 @@ mod tests {
             let whole = [&before[..], &rows].concat();
             let first_cut = if before == BYTE_ORDER_MARK { 0 } else { before.len() };
             for file in (first_cut..=whole.len()).map(|cut| &whole[..cut]) {
-                let tail = &file[file.len().saturating_sub(rows.len())..];
-                assert_eq!([file, &unwritten(tail, &rows)].concat(), whole, "{}", file.len());
+                assert_eq!([file, &unwritten(file, &rows)].concat(), whole, "{}", file.len());
             }
         }
+    }
+
+    #[test]
+    fn rows_that_the_journal_never_got_do_not_hide_those_before_them() {
+        let [journaled, unjournaled, new] = [1, 2, 3].map(|tick| line(tick, &["x"]));
+        let file = [&journaled[..], &unjournaled, b"2027-03-28 14:03:07,2,torn"].concat();
+        let rows = [&journaled[..], &new].concat();
+        assert_eq!(unwritten(&file, &rows), [b"\r\n", &new[..]].concat());
     }
 
     #[test]

@@ -1,0 +1,27 @@
+//! A show as it runs live: the engine, its journal and its clients, joined into one state machine
+//! with no I/O, clock or threads. Events go in through [`Live`]'s methods, with the time as an
+//! argument, and what is to be done comes out as [`Effect`]s.
+//!
+//! - The tick waits for nothing. What it would let out waits for its record to be committed.
+//! - Everything that reaches the engine is in a record, so [`replay`] gives the same bytes.
+//! - Whatever a journal holds, [`Live::open`] starts a show, unless a later release wrote it.
+
+mod checkpoint;
+mod clock;
+mod control;
+mod effect;
+mod keepsakes;
+mod live;
+mod open;
+mod replay;
+mod rerun;
+mod tick;
+
+pub use checkpoint::CheckpointJob;
+pub use clock::Now;
+pub use control::{Action, Status};
+pub use effect::{Effect, Notice, Released};
+pub use keepsakes::Keepsakes;
+pub use live::{CallError, Ending, Live, Options};
+pub use open::{Afresh, Opening, Start};
+pub use replay::{ReplayError, Step, replay};

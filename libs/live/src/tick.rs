@@ -1,0 +1,159 @@
+//! One live tick: its inputs, and the record that it makes.
+
+use std::mem;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+
+use dramaturg_delivery::Phase;
+use dramaturg_engine::{Calendar, Event, Input, Output, Show};
+use dramaturg_journal::{Durability, Entry, Row, TickEntry};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use crate::live::Checkpointing;
+use crate::rerun::checksum_of_lines;
+use crate::{CheckpointJob, Effect, Ending, Live, Notice, Now, Released};
+
+/// How often an idle show makes a record, and so the most that its clock goes back in a crash.
+const HEARTBEAT: Duration = Duration::from_millis(500);
+
+/// The most ticks that can have run since the last record.
+pub(crate) fn unrecorded_ticks(show: &Show) -> u64 {
+    (HEARTBEAT.as_secs_f64() * show.rate()) as u64 + 2
+}
+
+impl Live {
+    /// Does what is due, which is one tick at most.
+    pub fn advance(&mut self, now: Now) {
+        if self.committer.is_fenced() {
+            return;
+        }
+        self.muster(now);
+        self.delivery.catch_up(now.instant, || self.engine.catch_up());
+        match self.phase {
+            Phase::Waiting | Phase::Stopped => return,
+            Phase::Running if self.regrouping.is_some() => return,
+            Phase::Running if self.clock.due() <= now.instant => {
+                self.tick(now);
+                let ticks = self.clock.ticked(now.instant, self.engine.show().rate());
+                if ticks > 0 {
+                    self.slipped += ticks;
+                    self.notify(Notice::Slipped { ticks });
+                }
+            }
+            Phase::Paused if self.steps > 0 => {
+                self.steps -= 1;
+                self.tick(now);
+                self.heartbeat(now);
+            }
+            Phase::Running | Phase::Paused => {}
+        }
+        if self.last_record + HEARTBEAT <= now.instant {
+            self.heartbeat(now);
+        }
+    }
+
+    pub(crate) fn heartbeat(&mut self, now: Now) {
+        if self.phase != Phase::Stopped {
+            let paused = self.phase == Phase::Paused;
+            self.record(now, Entry::Idle { next: self.engine.next_tick(), paused }, None);
+        }
+    }
+
+    fn tick(&mut self, now: Now) {
+        let number = self.engine.next_tick();
+        let mut inputs = self.own_inputs(now);
+        let (from_clients, receipts) = self.delivery.take_inputs(now.instant, &self.ledger);
+        inputs.extend(from_clients);
+
+        let Ok(mut output) = catch_unwind(AssertUnwindSafe(|| self.engine.tick(&inputs))) else {
+            (self.phase, self.ending) = (Phase::Stopped, Some(Ending::Died(number)));
+            return self.record(now, Entry::Death { tick: number }, None);
+        };
+        self.effects.extend(output.requests.drain(..).map(Effect::Ask));
+
+        let (started, stopped) = (output.started, output.stopped);
+        let tick = TickEntry {
+            number,
+            inputs,
+            receipts,
+            started,
+            stopped,
+            commands: output.commands().cloned().collect(),
+            persisted: output.persisted.clone(),
+            rows: self.rows(now, &output),
+            lines: checksum_of_lines(&output),
+        };
+        if tick != (TickEntry { number, ..TickEntry::default() }) {
+            let (rows, receipts) = (tick.rows.clone(), tick.receipts.clone());
+            let released = Released { output, rows, receipts, durability: Durability::Journaled };
+            self.record(now, Entry::Tick(tick), Some(Box::new(released)));
+        }
+        if stopped {
+            self.enter(now, Phase::Stopped);
+        }
+    }
+
+    fn own_inputs(&mut self, now: Now) -> Vec<Input> {
+        let mut inputs = Vec::new();
+        if mem::take(&mut self.opens) {
+            if self.engine.show().bundle() != self.show.bundle() {
+                inputs.push(Input::Reload(self.show.bundle().clone()));
+                self.notify(Notice::Reloaded(self.engine.next_tick()));
+            }
+            inputs.extend(self.ledger.persisted());
+            self.minute = None;
+            if let Checkpointing::Due(at) = &mut self.checkpointing {
+                *at = now.instant;
+            }
+        }
+        let minute = Some(now.wall.0.div_euclid(60_000));
+        if mem::replace(&mut self.minute, minute) != minute {
+            inputs.push(Input::Time(Calendar::in_zone(self.zone()).local(now.wall.0)));
+        }
+        if let Some(since) = self.down_since.take() {
+            inputs.push(Input::Resumed { seconds_down: now.wall.since(since).as_secs_f64() });
+        }
+        inputs.append(&mut self.inputs);
+        inputs
+    }
+
+    fn zone(&self) -> TimeZone {
+        let named = self.show.timezone().and_then(|name| TimeZone::get(name).ok());
+        named.unwrap_or_else(|| self.options.zone.clone())
+    }
+
+    fn rows(&self, now: Now, output: &Output) -> Vec<Row> {
+        let date = || {
+            let time = Timestamp::from_millisecond(now.wall.0).unwrap_or_default();
+            self.zone().to_datetime(time).strftime("%Y-%m-%d %H:%M:%S").to_string()
+        };
+        let row = |event: &Event| match event {
+            Event::Record { table, values, .. } => {
+                Some(Row { table: table.clone(), date: date(), values: values.clone() })
+            }
+            _ => None,
+        };
+        output.events.iter().filter_map(row).collect()
+    }
+
+    /// The one way in which the journal, the ledger and the clients' log grow.
+    pub(crate) fn record(&mut self, now: Now, entry: Entry, then: Option<Box<Released>>) {
+        // Only these say which tick the engine has reached.
+        let dates_the_engine = matches!(entry, Entry::Tick(_) | Entry::Idle { .. });
+        let snapshot = dates_the_engine
+            && matches!(self.checkpointing, Checkpointing::Due(at)
+                if at <= now.instant || self.committer.needs_checkpoint());
+        let (after, record) = self.committer.push((now.instant, now.wall), entry, snapshot, then);
+        self.ledger.apply(&record);
+        self.delivery.append(now.instant, after, record.entry);
+        if dates_the_engine {
+            self.last_record = now.instant;
+        }
+        if snapshot {
+            let (ledger, show) = (self.ledger.clone(), self.engine.show().clone());
+            let job = CheckpointJob { after, ledger, show, snapshot: self.engine.snapshot() };
+            self.checkpointing = Checkpointing::Taken(Box::new(job));
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! What a run makes of the one before.
+
+use dramaturg_delivery::Phase;
+use dramaturg_engine::Tick;
+use dramaturg_journal::{Committer, Entry, Name, Records, Sequence};
+use dramaturg_live::{Action, Afresh, ReplayError, Start};
+
+use crate::rig::{Disk, Rig, compile, dawn, options, replayed};
+
+pub const SHOW: &str = r#"<show name="T" rate="10"><agent name="A">
+  <var name="n" value="0"/>
+  <var name="ever" value="0" persist="y"/>
+  <action signal="START"><syscommand>log start {@ever}</syscommand></action>
+  <action signal="RESUMED" params="down"><syscommand>log down {= %floor(down)}</syscommand></action>
+  <action signal="ADD"><asl>n++; ever++;</asl><syscommand>log {@n} of {@ever}</syscommand></action>
+</agent></show>"#;
+
+fn added_twice() -> Rig {
+    let mut rig = Rig::start(SHOW);
+    assert_eq!(
+        rig.run(1).send("ADD", &[]).run(30).send("ADD", &[]).said,
+        ["start 0", "1 of 1", "2 of 2"]
+    );
+    rig
+}
+
+/// Adds a record to the end of the journal, as a run of its own would.
+fn forge(disk: &mut Disk, entry: Entry) {
+    let (head, last) = Records::around(disk, Sequence(0)).flatten().last().unwrap();
+    let (mut committer, now) = (Committer::new(last.epoch, head), dawn().instant);
+    committer.push((now, last.time), entry, false, ());
+    let append = committer.poll_append(now).unwrap();
+    disk.insert(Name::Segment(append.segment), append.bytes);
+}
+
+#[test]
+fn after_a_crash_it_goes_on_and_is_told_how_long_it_was_down() {
+    let mut rig = added_twice().crash(SHOW, 42);
+    assert!(matches!(rig.opening.start, Start::Resumed { tick: Tick(33), .. }));
+    assert_eq!(rig.send("ADD", &[]).said, ["down 42", "3 of 3"]);
+    assert_eq!(
+        replayed(&rig.disk).unwrap().0,
+        ["start 0", "1 of 1", "2 of 2", "down 42", "3 of 3"]
+    );
+}
+
+#[test]
+fn an_edit_is_a_reload_that_a_later_crash_and_a_replay_both_follow() {
+    let edited = SHOW.replace(" of ", " in ");
+    let mut rig = added_twice().crash(&edited, 1);
+    rig.send("ADD", &[]);
+    rig.disk.retain(|name, _| !matches!(name, Name::Checkpoint(..)));
+    let mut rig = rig.crash(&edited, 1);
+    assert_eq!(rig.send("ADD", &[]).opening.diverged, None);
+    assert_eq!(
+        replayed(&rig.disk).unwrap().0[2..],
+        ["2 of 2", "down 1", "3 in 3", "down 1", "4 in 4"]
+    );
+}
+
+#[test]
+fn after_a_clean_stop_it_starts_afresh_with_its_persistent_variables() {
+    let mut rig = added_twice();
+    rig.live.shut_down(rig.now);
+    assert_eq!(rig.run(9).live.engine().next_tick(), Tick(38));
+    let mut rig = rig.crash(SHOW, 1);
+    assert_eq!(rig.live.engine().next_tick(), Tick(38));
+    assert_eq!(rig.send("ADD", &[]).said, ["start 2", "1 of 3"]);
+}
+
+#[test]
+fn after_too_long_it_starts_afresh_and_tick_numbers_go_on() {
+    let mut rig = added_twice();
+    let reached = rig.run(4).live.engine().next_tick();
+    let mut rig = rig.crash(SHOW, 600);
+    assert!(matches!(rig.opening.start, Start::Afresh(Afresh::DownTooLong(_))));
+    assert!(rig.live.engine().next_tick() >= reached);
+    assert_eq!(rig.run(1).said, ["start 2"]);
+}
+
+#[test]
+fn persistent_variables_outlive_the_whole_journal() {
+    let mut rig = added_twice();
+    rig.disk.retain(|name, _| *name == Name::Persistent);
+    assert_eq!(rig.crash(SHOW, 1).run(1).said, ["start 2"]);
+}
+
+#[test]
+fn a_paused_show_comes_back_paused_however_long_the_pause() {
+    let mut rig = added_twice();
+    rig.live.control(rig.now, Action::Pause).unwrap();
+    assert_eq!(rig.send("ADD", &[]).run(7000).said.len(), 3);
+    let mut rig = rig.crash(SHOW, 5);
+    assert_eq!((rig.run(5).live.status().phase, rig.said.len()), (Phase::Paused, 0));
+    rig.live.control(rig.now, Action::Step).unwrap();
+    assert_eq!(rig.run(5).live.engine().next_tick(), Tick(34));
+}
+
+#[test]
+fn after_two_deaths_in_one_tick_it_starts_afresh() {
+    let mut rig = added_twice();
+    forge(&mut rig.disk, Entry::Death { tick: Tick(40) });
+    let mut rig = rig.crash(SHOW, 1);
+    assert!(matches!(rig.run(2).opening.start, Start::Resumed { .. }));
+    forge(&mut rig.disk, Entry::Death { tick: Tick(40) });
+    assert_eq!(rig.crash(SHOW, 1).opening.start, Start::Afresh(Afresh::DiedTwice(Tick(40))));
+}
+
+#[test]
+fn a_service_can_start_its_stopped_show_again() {
+    let options = dramaturg_live::Options { stays_after_stop: true, ..options() };
+    let mut rig = Rig::open(compile(SHOW), Disk::new(), options, dawn());
+    rig.send("ADD", &[]);
+    rig.live.control(rig.now, Action::Stop).unwrap();
+    assert_eq!((rig.run(9).live.status().phase, rig.live.ending()), (Phase::Stopped, None));
+    rig.live.control(rig.now, Action::Start).unwrap();
+    assert_eq!(rig.send("ADD", &[]).said, ["start 0", "1 of 1", "start 1", "1 of 2"]);
+    assert_eq!(replayed(&rig.disk).unwrap().0, rig.said);
+}
+
+#[test]
+fn a_replay_names_the_first_tick_that_differs() {
+    let mut rig = added_twice();
+    let inputs = vec![crate::rig::signal("ADD", &[])];
+    let silent = dramaturg_journal::TickEntry { number: Tick(35), inputs, ..Default::default() };
+    forge(&mut rig.disk, Entry::Tick(silent));
+    assert_eq!(replayed(&rig.disk).err(), Some(ReplayError::Output(Tick(35))));
+    let rig = rig.crash(SHOW, 1);
+    assert_eq!(rig.opening.diverged, Some(Tick(35)));
+}
