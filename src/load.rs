@@ -37,7 +37,7 @@ impl Folder {
     }
 
     /// A show that was written where letter case does not matter must run where it does.
-    fn find(&self, relative: &str) -> Option<PathBuf> {
+    pub fn find(&self, relative: &str) -> Option<PathBuf> {
         Path::new(relative).iter().try_fold(self.path.clone(), |folder, part| {
             let exact = Some(folder.join(part)).filter(|exact| exact.exists());
             let wanted = part.to_string_lossy().to_lowercase();

@@ -8,6 +8,10 @@ mod failure;
 mod load;
 mod new;
 mod progress;
+mod replay;
+mod run;
+mod send;
+mod serve;
 mod sim;
 mod test;
 
@@ -35,6 +39,14 @@ enum Command {
     Test(test::Args),
     /// Run a show in virtual time, and print what it does as JSON lines
     Sim(sim::Args),
+    /// Run a show live, for clients to connect to
+    Run(run::Args),
+    /// Send a signal into a running show
+    Send(send::Args),
+    /// Play a recorded run again, and print what `sim` would
+    Replay(replay::Args),
+    /// Run one service of a lab
+    Serve(serve::Args),
 }
 
 fn main() -> ExitCode {
@@ -43,6 +55,10 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Test(args) => test::run(&args),
         Command::Sim(args) => sim::run(&args),
+        Command::Run(args) => run::run(&args),
+        Command::Send(args) => send::run(args),
+        Command::Replay(args) => replay::run(&args),
+        Command::Serve(args) => serve::run(&args),
     };
     done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

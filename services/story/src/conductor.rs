@@ -1,0 +1,195 @@
+//! The thread that owns the live show, and keeps its time.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+use dramaturg_delivery::{FromClient, LinkId, ToClient};
+use dramaturg_engine::{Input, Outcome, Show};
+use dramaturg_journal::{AppendError, Checksum, Durability, Source, UnixMs};
+use dramaturg_live::{CallError, Effect, Ending, Live, Now, Released};
+use dramaturg_wire::v1;
+use tokio::sync::mpsc::error::TrySendError;
+use tokio::sync::{OwnedSemaphorePermit, mpsc, oneshot};
+
+use crate::Reporter;
+use crate::poses::Sampler;
+use crate::storage::Storage;
+
+/// Events taken in a row before the clock is looked at again.
+const EVENTS_IN_A_ROW: usize = 64;
+
+/// Links are served at once when there is news, and otherwise this often.
+const SERVE_EVERY: Duration = Duration::from_millis(20);
+
+/// How soon a link that had no room is tried again, if no tick comes first.
+const FULL_LINK_RETRY: Duration = Duration::from_millis(5);
+
+/// How long clients have to take their last messages.
+const FAREWELL: Duration = Duration::from_secs(1);
+
+pub(crate) type Answer = oneshot::Sender<Result<v1::SendResponse, CallError>>;
+
+/// Something quick to do with the show between two ticks.
+type Visit = Box<dyn FnOnce(&mut Live, Now) + Send>;
+
+pub(crate) enum Event {
+    Opened(LinkId, mpsc::Sender<ToClient>),
+    Message(LinkId, FromClient, OwnedSemaphorePermit),
+    Closed(LinkId),
+    Send {
+        source: Source,
+        input: Input,
+        bytes: usize,
+        answer: Answer,
+        permit: OwnedSemaphorePermit,
+    },
+    Visit(Visit, OwnedSemaphorePermit),
+    Reload(Arc<Show>),
+    ShutDown,
+    Appended(Result<(), AppendError>),
+    Checkpointed(Option<Checksum>),
+}
+
+pub(crate) fn now() -> Now {
+    Now { instant: Instant::now(), wall: UnixMs(jiff::Timestamp::now().as_millisecond()) }
+}
+
+pub(crate) struct Conductor {
+    live: Live,
+    storage: Storage,
+    sampler: Sampler,
+    reporter: Reporter,
+    links: HashMap<LinkId, mpsc::Sender<ToClient>>,
+    /// Those who wait to hear that their input has been committed.
+    senders: HashMap<Source, Vec<Answer>>,
+    /// When the links are next to be served, and whether one of them is waiting for room.
+    serve_at: Instant,
+    backed_up: bool,
+}
+
+impl Conductor {
+    pub fn new(live: Live, storage: Storage, sampler: Sampler, reporter: Reporter) -> Self {
+        let (links, senders, serve_at) = (HashMap::new(), HashMap::new(), Instant::now());
+        Conductor { live, storage, sampler, reporter, links, senders, serve_at, backed_up: false }
+    }
+
+    pub fn run(mut self, events: &Receiver<Event>) -> Ending {
+        let mut ended = None;
+        loop {
+            self.live.advance(now());
+            while let Some(effect) = self.live.poll_effect(now()) {
+                self.perform(effect);
+            }
+            let now = now();
+            if self.serve_at <= now.instant {
+                self.serve_links(now);
+            }
+            self.sampler.sample(now.instant, &self.live);
+
+            if let Some(ending) = self.live.ending() {
+                let ended = *ended.get_or_insert(now.instant);
+                if ending != Ending::Stopped || self.links.is_empty() || ended.elapsed() > FAREWELL
+                {
+                    self.storage.close();
+                    return ending;
+                }
+            }
+            let mut deadline = self.live.deadline(now);
+            if self.backed_up || ended.is_some() {
+                deadline = deadline.min(self.serve_at);
+            }
+            let first = events.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+            for event in first.into_iter().chain(events.try_iter()).take(EVENTS_IN_A_ROW) {
+                self.take(event);
+            }
+        }
+    }
+
+    fn take(&mut self, event: Event) {
+        let now = now();
+        if !matches!(event, Event::Message(_, FromClient::Input { .. }, _) | Event::Send { .. }) {
+            self.serve_at = now.instant;
+        }
+        match event {
+            Event::Opened(link, outbox) => _ = self.links.insert(link, outbox),
+            Event::Message(link, message, _permit) => {
+                if self.links.contains_key(&link) {
+                    self.live.receive(now, link, message);
+                }
+            }
+            Event::Closed(link) => {
+                self.links.remove(&link);
+                self.live.closed(now, link);
+            }
+            Event::Send { source, input, bytes, answer, permit: _permit } => {
+                match self.live.call(&source, input, bytes) {
+                    Ok(()) => {
+                        let waiting = self.senders.entry(source).or_default();
+                        waiting.retain(|earlier| !earlier.is_closed());
+                        waiting.push(answer);
+                    }
+                    Err(error) => _ = answer.send(Err(error)),
+                }
+            }
+            Event::Visit(visit, _permit) => visit(&mut self.live, now),
+            Event::Reload(show) => self.live.reload(show),
+            Event::ShutDown => self.live.shut_down(now),
+            Event::Appended(result) => self.live.appended(now, result),
+            Event::Checkpointed(hash) => self.live.checkpointed(now, hash),
+        }
+    }
+
+    fn perform(&mut self, effect: Effect) {
+        match effect {
+            Effect::Append(append) => self.storage.append(append),
+            Effect::Checkpoint(job) => self.storage.checkpoint(*job),
+            Effect::Ask(request) => {
+                let why = format!("no service offers {}", request.service);
+                self.live.reply(request.id, Outcome::Failed(why));
+            }
+            Effect::Released(tick) => self.release(*tick),
+            Effect::Notice(notice) if notice.is_warning() => self.reporter.warn(notice),
+            Effect::Notice(notice) => self.reporter.info(notice),
+        }
+    }
+
+    fn release(&mut self, Released { output, rows, receipts, durability }: Released) {
+        self.serve_at = Instant::now();
+        let unjournaled = durability == Durability::Unjournaled;
+        for answer in receipts.keys().filter_map(|source| self.senders.remove(source)).flatten() {
+            // The sender may have given up.
+            let _ = answer.send(Ok(v1::SendResponse { tick: output.tick.0, unjournaled }));
+        }
+        self.storage.keep(output.tick, &output.persisted, &rows);
+        if !output.events.is_empty() {
+            self.reporter.output(output);
+        }
+    }
+
+    fn serve_links(&mut self, now: Now) {
+        self.backed_up = false;
+        self.links.retain(|&link, outbox| {
+            loop {
+                let room = match outbox.try_reserve() {
+                    Ok(room) => room,
+                    Err(TrySendError::Full(())) => {
+                        self.backed_up = true;
+                        return true;
+                    }
+                    // Its reader may have inputs still to hand in, and will then close it.
+                    Err(TrySendError::Closed(())) => return true,
+                };
+                let Some(message) = self.live.poll_link(now, link) else { return true };
+                let is_last = matches!(message, ToClient::Goodbye(..));
+                room.send(message);
+                if is_last {
+                    self.live.closed(now, link);
+                    return false;
+                }
+            }
+        });
+        self.serve_at = now.instant + if self.backed_up { FULL_LINK_RETRY } else { SERVE_EVERY };
+    }
+}

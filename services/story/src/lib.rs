@@ -1,0 +1,22 @@
+//! The story engine as a service: the threads, files and sockets around a live show.
+//!
+//! One thread, the conductor, owns the show and waits on nothing but its own queue of events.
+//! Whoever puts an event there holds a permit for it, so the queue is bounded; and whatever the
+//! conductor hands out goes into a bounded queue, or waits in the show until there is room.
+
+mod conductor;
+mod handle;
+mod link;
+mod messages;
+mod poses;
+pub mod remote;
+mod report;
+mod storage;
+mod story;
+mod transport;
+
+pub use handle::Handle;
+pub use report::{Report, Reporter};
+pub use storage::{Folder, Level};
+pub use story::{Config, StartError, Story};
+pub use transport::Access;

@@ -1,0 +1,144 @@
+//! Sends an input into a show that is running elsewhere.
+
+use std::time::Duration;
+
+use dramaturg_bus::{Bus, Error, Message};
+use dramaturg_service::CallError;
+use dramaturg_wire::v1::story_service_client::StoryServiceClient;
+use dramaturg_wire::{subject, v1};
+use prost::Message as _;
+use tokio::time::{Instant, sleep, timeout_at};
+use tonic::transport::Endpoint;
+use tonic::{Code, Request, Status};
+
+use crate::transport::bus::CODES;
+
+const RETRY: Duration = Duration::from_millis(100);
+const DISCOVERY: Duration = Duration::from_millis(300);
+
+/// On the bus, a request to an engine that then dies gets no answer at all.
+const BUS_ATTEMPT: Duration = Duration::from_secs(2);
+
+/// Where a show is.
+pub enum Remote {
+    Grpc { address: String, token: Option<String> },
+    Bus { bus: Bus, show: String },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SendError {
+    #[error("no show is running {0}")]
+    NotThere(String),
+    #[error("the bus has several shows ({}): name one with --show", .0.join(", "))]
+    Several(Vec<String>),
+    #[error("{0}")]
+    Invalid(String),
+    #[error("{0}")]
+    Refused(String),
+    #[error(
+        "the show did not commit it in time. If the show is paused or waiting for clients, it \
+         will still act on it when it goes on"
+    )]
+    NoAnswer,
+}
+
+/// The name of the one show on the bus.
+pub async fn only_show(bus: &Bus) -> Result<String, SendError> {
+    let engines = dramaturg_service::discover(bus, Some("story"), DISCOVERY).await;
+    let engines = engines.map_err(|error| SendError::NotThere(format!("on the bus: {error}")))?;
+    let mut shows: Vec<String> =
+        engines.into_iter().filter_map(|mut engine| engine.metadata.remove("show")).collect();
+    shows.sort();
+    shows.dedup();
+    match shows.len() {
+        0 => Err(SendError::NotThere("on the bus".into())),
+        1 => Ok(shows.remove(0)),
+        _ => Err(SendError::Several(shows)),
+    }
+}
+
+/// Why one attempt failed.
+enum Setback {
+    /// It cannot have reached the show.
+    NotThere(String),
+    Answer(Status),
+}
+
+impl Remote {
+    /// Returns once the input is committed. If the show dies meanwhile, this tries again until
+    /// `patience` is up; the input's key sees that it is acted on once.
+    pub async fn send(
+        &self,
+        kind: v1::send_request::Kind,
+        patience: Duration,
+    ) -> Result<v1::SendResponse, SendError> {
+        let request = v1::SendRequest { key: dramaturg_bus::unique_id(), kind: Some(kind) };
+        let deadline = Instant::now() + patience;
+        let mut may_have_arrived = false;
+        loop {
+            let attempt = timeout_at(deadline, self.attempt(request.clone())).await;
+            match attempt.map_err(|_| SendError::NoAnswer)? {
+                Ok(response) => return Ok(response),
+                Err(Setback::NotThere(_)) if may_have_arrived => {}
+                Err(Setback::NotThere(place)) => return Err(SendError::NotThere(place)),
+                Err(Setback::Answer(status)) => match (status.code(), status.message().into()) {
+                    (Code::InvalidArgument | Code::OutOfRange | Code::Unauthenticated, why) => {
+                        return Err(SendError::Invalid(why));
+                    }
+                    (
+                        Code::FailedPrecondition | Code::ResourceExhausted | Code::Unimplemented,
+                        why,
+                    ) => {
+                        return Err(SendError::Refused(why));
+                    }
+                    _ => may_have_arrived = true,
+                },
+            }
+            sleep(RETRY).await;
+        }
+    }
+
+    async fn attempt(&self, request: v1::SendRequest) -> Result<v1::SendResponse, Setback> {
+        let invalid = |why: String| Setback::Answer(Status::invalid_argument(why));
+        match self {
+            Remote::Grpc { address, token } => {
+                let host = address.strip_prefix("http://").unwrap_or(address);
+                let channel = Endpoint::from_shared(format!("http://{host}"))
+                    .map_err(|_| invalid(format!("{address} is not HOST:PORT")))?
+                    .connect()
+                    .await
+                    .map_err(|_| Setback::NotThere(format!("at {host}")))?;
+                let mut request = Request::new(request);
+                if let Some(token) = token {
+                    let bearer = format!("Bearer {token}").parse();
+                    let bearer = bearer.map_err(|_| invalid("a token is visible ASCII".into()))?;
+                    request.metadata_mut().insert("authorization", bearer);
+                }
+                let response = StoryServiceClient::new(channel).send(request).await;
+                Ok(response.map_err(Setback::Answer)?.into_inner())
+            }
+            Remote::Bus { bus, show } => {
+                let request =
+                    Message::new(subject::Story::new(show).send(), request.encode_to_vec());
+                match dramaturg_service::call(bus, request, BUS_ATTEMPT).await {
+                    Ok(reply) => v1::SendResponse::decode(reply.payload)
+                        .map_err(|it| invalid(it.to_string())),
+                    Err(CallError::Bus(Error::NoResponders)) => {
+                        Err(Setback::NotThere(format!("on the bus under the name {show}")))
+                    }
+                    Err(CallError::Bus(error)) if !error.is_transient() => {
+                        Err(invalid(error.to_string()))
+                    }
+                    Err(CallError::Bus(error)) => {
+                        Err(Setback::Answer(Status::unavailable(error.to_string())))
+                    }
+                    Err(CallError::Refused(refusal)) => {
+                        let code = CODES.iter().find(|&&(_, code)| code == refusal.code);
+                        let code = code.map_or(Code::Unknown, |&(code, _)| code);
+                        Err(Setback::Answer(Status::new(code, refusal.reason)))
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! Starts the service, and sees it to its end.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::{Arc, mpsc};
+use std::{io, thread};
+
+use dramaturg_bus::Bus;
+use dramaturg_engine::Show;
+use dramaturg_journal::{NewerFormat, Retention};
+use dramaturg_live::{Ending, Live, Opening, Options};
+use tokio::net::TcpListener;
+use tokio::sync::{oneshot, watch};
+use tokio::task::{JoinSet, block_in_place};
+
+use crate::conductor::{self, Conductor};
+use crate::storage::{Journal, ReplicaError};
+use crate::transport::{bus, listener};
+use crate::{Access, Folder, Handle, Level, Reporter, poses};
+
+/// The engine's recursion is bounded by the script's limits, which assume a main thread's stack.
+const STACK_BYTES: usize = 16 << 20;
+
+pub struct Config {
+    pub listen: SocketAddr,
+    pub access: Access,
+    /// The show is offered here as well as at `listen`.
+    pub bus: Option<Bus>,
+    pub journal: PathBuf,
+    pub level: Level,
+    pub retention: Retention,
+    /// Frames a second.
+    pub pose_rate: f64,
+    pub live: Options,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error("{0} can be reached from other machines, so it needs a token: set DRAMATURG_TOKEN")]
+    NeedsToken(SocketAddr),
+    #[error("cannot listen on {0}: {1}; --listen chooses another address")]
+    Listen(SocketAddr, io::Error),
+    #[error("another run is using the journal {0}; --journal chooses another")]
+    JournalInUse(PathBuf),
+    #[error("cannot open the journal {0}: {1}")]
+    Journal(PathBuf, io::Error),
+    #[error("cannot use the journal {0}: {1}")]
+    NewerJournal(PathBuf, NewerFormat),
+    #[error("a replicated journal is kept in JetStream, so it needs --bus")]
+    NeedsBus,
+    #[error("cannot open the journal in JetStream: {0}")]
+    Replica(#[from] ReplicaError),
+    #[error("a show named {0} is already running on this bus")]
+    NameTaken(String),
+    #[error("cannot offer the show on the bus: {0}")]
+    Bus(#[from] dramaturg_bus::Error),
+    #[error("cannot start a thread: {0}")]
+    Thread(#[from] io::Error),
+}
+
+/// A running service.
+pub struct Story {
+    handle: Handle,
+    ending: oneshot::Receiver<Ending>,
+    transports: JoinSet<()>,
+    /// Dropped when the show has ended.
+    running: watch::Sender<()>,
+}
+
+impl Story {
+    /// Needs a multi-threaded runtime. Once it has reported its address, it answers everywhere.
+    pub async fn start(
+        show: Arc<Show>,
+        config: Config,
+        reporter: Reporter,
+    ) -> Result<Story, StartError> {
+        if !config.listen.ip().is_loopback() && config.access.token.is_none() {
+            return Err(StartError::NeedsToken(config.listen));
+        }
+        let folder = Folder::lock(&config.journal).map_err(|error| match error.kind() {
+            io::ErrorKind::WouldBlock => StartError::JournalInUse(config.journal.clone()),
+            _ => StartError::Journal(config.journal.clone(), error),
+        })?;
+        let unheard = |error| StartError::Listen(config.listen, error);
+        let listener = TcpListener::bind(config.listen).await.map_err(unheard)?;
+        let address = listener.local_addr().map_err(unheard)?;
+        let journal = open_journal(folder, &show, &config, &reporter).await?;
+
+        let Config { access, bus, live: options, .. } = config;
+        let (events, inbox) = mpsc::channel();
+        let (poses, sampler) = poses::start(config.pose_rate)?;
+        let handle = Handle::new(&show, events.clone(), poses);
+        let (live, opening) =
+            block_in_place(|| Live::open(show, &*journal.folder, options, conductor::now()))
+                .map_err(|newer| StartError::NewerJournal(config.journal.clone(), newer))?;
+
+        let running = watch::Sender::new(());
+        let ended = || {
+            let mut running = running.subscribe();
+            async move { _ = running.changed().await }
+        };
+        let mut transports = JoinSet::new();
+        if let Some(bus) = bus {
+            transports.spawn(bus::offer(bus, handle.clone(), reporter.clone(), ended()).await?);
+        }
+        transports.spawn(listener::serve(listener, handle.clone(), access, ended()));
+
+        reporter.info(format!("the journal is {}", config.journal.display()));
+        let storage = block_in_place(|| {
+            account_for(&opening, &journal.folder, &reporter);
+            journal.start((&opening.show, opening.keepsakes), &events, &reporter)
+        })?;
+        reporter.info(format!("{} is at http://{address}", handle.welcome().show));
+
+        let conductor = Conductor::new(live, storage, sampler, reporter);
+        let (end, ending) = oneshot::channel();
+        let thread = thread::Builder::new().name("conductor".into()).stack_size(STACK_BYTES);
+        thread.spawn(move || end.send(conductor.run(&inbox)))?;
+        Ok(Story { handle, ending, transports, running })
+    }
+
+    pub fn handle(&self) -> Handle {
+        self.handle.clone()
+    }
+
+    /// Waits until the show has ended and its clients have been told. None if it panicked outside
+    /// a tick.
+    pub async fn ended(self) -> Option<Ending> {
+        let ending = self.ending.await.ok();
+        drop(self.running);
+        self.transports.join_all().await;
+        ending
+    }
+}
+
+async fn open_journal(
+    folder: Folder,
+    show: &Show,
+    config: &Config,
+    reporter: &Reporter,
+) -> Result<Journal, StartError> {
+    if let Some(bus) = &config.bus
+        && bus::is_taken(bus, show.name()).await
+    {
+        return Err(StartError::NameTaken(show.name().into()));
+    }
+    let mut journal = Journal::new(folder, config.level, config.retention);
+    if let Level::Replicated { copies } = config.level {
+        let bus = config.bus.as_ref().ok_or(StartError::NeedsBus)?;
+        if journal.replicate(bus, show.name(), copies).await? > 0 {
+            reporter.warn("the local journal differed from JetStream's: its part is in damaged/");
+        }
+    }
+    Ok(journal)
+}
+
+/// Says what was found in the journal, and keeps what was damaged.
+fn account_for(opening: &Opening, folder: &Folder, reporter: &Reporter) {
+    for damage in &opening.damage {
+        match folder.keep_copy(damage.name) {
+            Ok((copy, true)) => reporter.warn(format!(
+                "{damage}; going on without it, and keeping the file as {}",
+                copy.display()
+            )),
+            // An earlier run has said so.
+            Ok((_, false)) => {}
+            Err(error) => reporter.warn(format!("{damage}; no copy of it can be kept: {error}")),
+        }
+    }
+    if opening.stranded > 0 {
+        reporter
+            .warn(format!("dropped {} later records, which build on a lost one", opening.stranded));
+    }
+    if let Some(tick) = opening.diverged {
+        reporter.warn(format!("tick {tick} came out otherwise than it was recorded"));
+    }
+    reporter.info(opening.start);
+}

@@ -1,0 +1,64 @@
+//! `dramaturg replay`: a recorded run again, as `sim` would print it.
+
+use std::io::{self, BufWriter, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use dramaturg_engine::{SEMANTICS_VERSION, Tick, lines};
+use dramaturg_live::{ReplayError, Step, replay};
+use dramaturg_story::Folder;
+
+use crate::failure::Failure;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The journal's folder, which `run` prints as it starts
+    #[arg(env = "DRAMATURG_JOURNAL")]
+    journal: PathBuf,
+
+    /// The first tick to print; the replay starts at the checkpoint before it
+    #[arg(long, env = "DRAMATURG_FROM_TICK", value_name = "N", default_value_t = 0)]
+    from_tick: u64,
+
+    /// The last tick to run
+    #[arg(long, env = "DRAMATURG_TO_TICK", value_name = "N")]
+    to_tick: Option<u64>,
+
+    /// End with a line that has every agent's variables
+    #[arg(long, env = "DRAMATURG_STATE", value_parser = clap::builder::BoolishValueParser::new())]
+    state: bool,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let path = args.journal.display();
+    let folder = Folder::open(&args.journal)
+        .map_err(|error| Failure::bad_input(format!("cannot read the journal {path}: {error}")))?;
+    let end = Tick(args.to_tick.map_or(u64::MAX, |last| last.saturating_add(1)));
+    let mut out = BufWriter::new(io::stdout().lock());
+    let mut written = Ok(());
+    let replayed = replay(&folder, (Tick(args.from_tick), end), &mut |step| {
+        match step {
+            Step::Tick(output) => written = lines::write_output(&mut out, output),
+            Step::Damage(damage) => eprintln!("warning: {damage}"),
+            Step::Jump(tick) => {
+                eprintln!("warning: the journal lacks the ticks just before {tick}")
+            }
+            Step::Semantics(version) => eprintln!(
+                "warning: this was recorded under version {version} of the engine's semantics, \
+                 and may differ under {SEMANTICS_VERSION}"
+            ),
+        }
+        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    written.and_then(|()| out.flush()).map_err(Failure::writing)?;
+    let engine = replayed.map_err(|error| match error {
+        ReplayError::Empty => Failure::bad_input(format!("{path}: {error}")),
+        ReplayError::Output(_) | ReplayError::State(_) => Failure::no(error),
+    })?;
+    if args.state {
+        lines::write_state(&mut out, &engine)
+            .and_then(|()| out.flush())
+            .map_err(Failure::writing)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,189 @@
+//! The flags of `run` and `serve story`.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use clap::ValueEnum;
+use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
+use dramaturg_bus::Bus;
+use dramaturg_engine::Show;
+use dramaturg_journal::{Checksum, Retention, table};
+use dramaturg_live::Options;
+use dramaturg_story::{Access, Config};
+use etcetera::BaseStrategy;
+use jiff::tz::TimeZone;
+use jiff::{Span, SpanRelativeTo};
+
+use crate::failure::Failure;
+use crate::load::Folder;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A file, or a folder with show.xml
+    #[arg(env = "DRAMATURG_SHOW")]
+    pub show: PathBuf,
+
+    /// Print the JSON lines that `sim` prints
+    #[arg(long, env = "DRAMATURG_JSON", value_parser = BoolishValueParser::new())]
+    pub json: bool,
+
+    /// Take up edits of the show's files while it runs
+    #[arg(long, env = "DRAMATURG_WATCH", value_parser = BoolishValueParser::new())]
+    pub watch: bool,
+
+    /// Serve no author's console. There is none to serve, so this is always so
+    #[arg(long, hide = true)]
+    headless: bool,
+
+    /// For %random in a fresh start [default: a new one each time]
+    #[arg(long, env = "DRAMATURG_SEED")]
+    seed: Option<u64>,
+
+    /// Where clients connect, by gRPC or WebSocket. Port 0 takes any free one
+    #[arg(long, env = "DRAMATURG_LISTEN", help_heading = "Clients", value_name = "HOST:PORT")]
+    #[arg(default_value = "127.0.0.1:7700", value_parser = address)]
+    listen: SocketAddr,
+
+    /// What clients must give; needed off loopback. Other users can see a flag, but not a variable
+    #[arg(long, env = "DRAMATURG_TOKEN", help_heading = "Clients", hide_env_values = true)]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    token: Option<String>,
+
+    /// Let in the pages of another site, such as http://localhost:8080
+    #[arg(long, env = "DRAMATURG_ALLOW_ORIGIN", help_heading = "Clients")]
+    #[arg(value_name = "ORIGINS", value_delimiter = ',')]
+    allow_origin: Vec<String>,
+
+    /// Clients to wait for before the start, besides those that the show requires
+    #[arg(long, env = "DRAMATURG_WAIT_FOR", help_heading = "Clients")]
+    #[arg(value_name = "NAMES", value_delimiter = ',')]
+    wait_for: Vec<String>,
+
+    /// Frames of poses a second, from 1 to 1000
+    #[arg(long, env = "DRAMATURG_POSE_RATE", help_heading = "Clients", value_name = "RATE")]
+    #[arg(default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    pose_rate: u16,
+
+    /// Offer the show on a NATS server too, such as nats://127.0.0.1:4222
+    #[arg(long, env = "DRAMATURG_BUS", help_heading = "Clients", value_name = "URL")]
+    #[arg(hide_env_values = true)]
+    pub bus: Option<String>,
+
+    /// The journal's folder [default: one for this show, in your state folder]
+    #[arg(long, env = "DRAMATURG_JOURNAL", help_heading = "Journal", value_name = "DIR")]
+    journal: Option<PathBuf>,
+
+    /// When a tick counts as committed
+    #[arg(long, env = "DRAMATURG_LEVEL", help_heading = "Journal", default_value = "written")]
+    level: Level,
+
+    /// How many servers of a NATS cluster hold a replicated journal
+    #[arg(long, env = "DRAMATURG_COPIES", help_heading = "Journal", value_name = "N")]
+    #[arg(default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=5))]
+    copies: u8,
+
+    /// After a crash, go on where the show was if it has been down for less than this
+    #[arg(long, env = "DRAMATURG_RESUME_WITHIN", help_heading = "Journal", value_name = "TIME")]
+    #[arg(default_value = "10m", value_parser = seconds)]
+    resume_within: Duration,
+
+    /// Take a snapshot this often; a resume runs again all that came after the last
+    #[arg(long, env = "DRAMATURG_CHECKPOINT_EVERY", help_heading = "Journal", value_name = "TIME")]
+    #[arg(default_value = "30s", value_parser = seconds)]
+    checkpoint_every: Duration,
+
+    /// Delete the parts of the journal that are older than this
+    #[arg(long, env = "DRAMATURG_KEEP_FOR", help_heading = "Journal", value_name = "TIME")]
+    #[arg(default_value = "7d", value_parser = seconds)]
+    keep_for: Duration,
+
+    /// Delete the oldest parts of the journal when it is larger than this
+    #[arg(long, env = "DRAMATURG_KEEP_BYTES", help_heading = "Journal", value_name = "SIZE")]
+    #[arg(default_value = "1GiB")]
+    keep_bytes: ByteSize,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Level {
+    /// The operating system has it: it survives kill -9
+    Written,
+    /// The disk has it: it survives a power cut
+    Synced,
+    /// JetStream has it: it survives the machine. Needs --bus
+    Replicated,
+}
+
+impl Args {
+    pub fn config(&self, show: &Show, bus: Option<Bus>, stays: bool) -> Result<Config, Failure> {
+        Ok(Config {
+            listen: self.listen,
+            access: Access { token: self.token.clone(), origins: self.allow_origin.clone() },
+            bus,
+            journal: self.journal.clone().map_or_else(|| self.default_journal(show), Ok)?,
+            level: match self.level {
+                Level::Written => dramaturg_story::Level::Written,
+                Level::Synced => dramaturg_story::Level::Synced,
+                Level::Replicated => {
+                    dramaturg_story::Level::Replicated { copies: self.copies.into() }
+                }
+            },
+            retention: Retention { bytes: self.keep_bytes.as_u64(), age: self.keep_for },
+            pose_rate: self.pose_rate.into(),
+            live: Options {
+                // A script's numbers, and JSON's readers, hold this many bits exactly.
+                seed: self.seed.unwrap_or_else(|| fastrand::u64(..1 << 53)),
+                wait_for: self.wait_for.clone(),
+                resume_within: self.resume_within,
+                checkpoint_every: self.checkpoint_every,
+                zone: TimeZone::system(),
+                stays_after_stop: stays,
+            },
+        })
+    }
+
+    /// Named after the show and where it is, so that two copies of a show keep apart.
+    fn default_journal(&self, show: &Show) -> Result<PathBuf, Failure> {
+        let folders = etcetera::choose_base_strategy()
+            .map_err(|_| Failure::bad_input("there is no home folder: give --journal DIR"))?;
+        let Folder { path, main } = Folder::of(&self.show)?;
+        let main = path.join(main);
+        let place =
+            Checksum::of(main.canonicalize().unwrap_or(main).as_os_str().as_encoded_bytes());
+        let name = format!("{}-{:.8}", table::file_stem(show.name()), place.to_string());
+        Ok(folders.state_dir().unwrap_or_else(|| folders.data_dir()).join("dramaturg").join(name))
+    }
+}
+
+fn address(text: &str) -> Result<SocketAddr, String> {
+    let found = text.to_socket_addrs().map_err(|error| format!("{error}; write HOST:PORT"))?;
+    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "that name has no address".into())
+}
+
+/// Seconds, or a time with units, such as `90s`, `10m` or `7d`.
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    const CENTURY: Duration = Duration::from_secs(100 * 365 * 86_400);
+    let with_units = || {
+        let span = text.parse::<Span>().ok()?;
+        span.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?.try_into().ok()
+    };
+    text.parse()
+        .map_or_else(|_| with_units(), |seconds| Duration::try_from_secs_f64(seconds).ok())
+        .filter(|&time| time <= CENTURY)
+        .ok_or("write a number of seconds, or a time such as 90s, 10m or 7d")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_is_seconds_or_has_units() {
+        assert_eq!(seconds("0.5"), Ok(Duration::from_millis(500)));
+        assert_eq!(seconds("1d 10m"), Ok(Duration::from_secs(87_000)));
+        for bad in ["-1", "-1m", "inf", "1e18", "soon", ""] {
+            assert!(seconds(bad).is_err(), "{bad}");
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! `dramaturg run`: a show in real time.
+
+mod flags;
+mod printer;
+mod watch;
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use dramaturg_bus::Bus;
+use dramaturg_live::Ending;
+use dramaturg_story::{Handle, Reporter, StartError, Story};
+pub use flags::{Args, seconds};
+use printer::Printer;
+
+use crate::failure::Failure;
+use crate::load;
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    perform(args, false)
+}
+
+/// With `as_service`, a show that has stopped stays up, to be started again.
+pub fn perform(args: &Args, as_service: bool) -> Result<(), Failure> {
+    let show = load::show(&args.show)?;
+    let runtime = runtime()?;
+    let printer = Printer::start(args.json).map_err(Failure::no)?;
+    let reporter = printer.reporter();
+    let ending = runtime.block_on(async {
+        // Before the address is printed, so that a signal sent on seeing it is not fatal.
+        let mut signals = Signals::listen().map_err(Failure::no)?;
+        let bus = match &args.bus {
+            Some(url) => Some(Bus::connect(url).await.map_err(Failure::no_answer)?),
+            None => None,
+        };
+        let config = args.config(&show, bus, as_service)?;
+        let story = Story::start(show.clone(), config, reporter.clone()).await.map_err(failure)?;
+        if args.watch {
+            watch::start(load::Folder::of(&args.show)?, show, story.handle())
+                .map_err(Failure::no)?;
+        }
+        tokio::select! {
+            () = signals.stop(story.handle(), &reporter) => Err(Failure::no("told again to stop")),
+            ending = story.ended() => Ok(ending),
+        }
+    });
+    runtime.shutdown_background();
+    printer.finish();
+    match ending? {
+        Some(Ending::Stopped) => Ok(()),
+        Some(Ending::Deposed) => Err(Failure::no("another engine has taken over the journal")),
+        Some(Ending::Died(tick)) => Err(Failure::no(format!("the engine died in tick {tick}"))),
+        None => Err(Failure::no("the engine died")),
+    }
+}
+
+pub fn runtime() -> Result<tokio::runtime::Runtime, Failure> {
+    tokio::runtime::Runtime::new().map_err(Failure::no)
+}
+
+fn failure(error: StartError) -> Failure {
+    match error {
+        StartError::Bus(_) | StartError::Replica(_) => Failure::no_answer(error),
+        _ => Failure::bad_input(error),
+    }
+}
+
+/// Ctrl-C, and what a service manager sends.
+struct Signals {
+    #[cfg(unix)]
+    kinds: (tokio::signal::unix::Signal, tokio::signal::unix::Signal),
+    #[cfg(windows)]
+    kinds: (tokio::signal::windows::CtrlC, tokio::signal::windows::CtrlShutdown),
+}
+
+impl Signals {
+    fn listen() -> io::Result<Self> {
+        #[cfg(unix)]
+        let kinds = {
+            use tokio::signal::unix::{SignalKind, signal};
+            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
+        };
+        #[cfg(windows)]
+        let kinds = (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_shutdown()?);
+        Ok(Signals { kinds })
+    }
+
+    async fn next(&mut self) {
+        tokio::select! { _ = self.kinds.0.recv() => {}, _ = self.kinds.1.recv() => {} }
+    }
+
+    /// Stops the show in order at the first signal, and returns at a second.
+    async fn stop(&mut self, show: Handle, reporter: &Reporter) {
+        self.next().await;
+        reporter.info("stopping");
+        show.shut_down();
+        // One Ctrl-C can arrive twice, from the terminal and from a wrapper that passes it on.
+        let first = Instant::now();
+        while first.elapsed() < Duration::from_secs(1) {
+            self.next().await;
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! `dramaturg send`: a signal into a running show.
+
+use std::time::Duration;
+
+use dramaturg_bus::Bus;
+use dramaturg_engine::Value;
+use dramaturg_story::remote::{self, Remote, SendError};
+use dramaturg_wire::v1;
+
+use crate::failure::Failure;
+use crate::run::{runtime, seconds};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// An agent, a group, or * for all
+    agent: String,
+
+    signal: String,
+
+    /// Each is read as value="…" is: 3 is a number, and 0451 is text
+    #[arg(allow_negative_numbers = true)]
+    args: Vec<String>,
+
+    /// Where the show listens [default: 127.0.0.1:7700]
+    #[arg(long, env = "DRAMATURG_CONNECT", value_name = "HOST:PORT")]
+    connect: Option<String>,
+
+    /// The show's token, if it has one
+    #[arg(long, env = "DRAMATURG_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+
+    /// Reach the show through a NATS server, unless --connect is given
+    #[arg(long, env = "DRAMATURG_BUS", value_name = "URL", hide_env_values = true)]
+    bus: Option<String>,
+
+    /// The show's name, if the bus has several
+    #[arg(long, env = "DRAMATURG_SHOW_NAME", value_name = "NAME")]
+    show: Option<String>,
+
+    /// How long to wait for the signal to be committed
+    #[arg(long, env = "DRAMATURG_TIMEOUT", value_name = "TIME")]
+    #[arg(default_value = "10s", value_parser = seconds)]
+    timeout: Duration,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let values = args.args.iter().map(|text| (&Value::from_attribute(text)).into()).collect();
+    let signal = v1::Signal { to: args.agent, name: args.signal, args: values };
+    let sent = runtime()?.block_on(async {
+        let remote = match (args.connect, args.bus) {
+            (None, Some(url)) => {
+                let bus = Bus::connect(&url).await.map_err(Failure::no_answer)?;
+                let show = match args.show {
+                    Some(show) => show,
+                    None => remote::only_show(&bus).await.map_err(failure)?,
+                };
+                Remote::Bus { bus, show }
+            }
+            (address, _) => {
+                let address = address.unwrap_or_else(|| "127.0.0.1:7700".into());
+                Remote::Grpc { address, token: args.token }
+            }
+        };
+        remote.send(v1::send_request::Kind::Signal(signal), args.timeout).await.map_err(failure)
+    })?;
+    if sent.unjournaled {
+        eprintln!("warning: the show has acted on it, but its journal is failing");
+    }
+    Ok(())
+}
+
+fn failure(error: SendError) -> Failure {
+    match error {
+        SendError::Invalid(_) | SendError::Several(_) => Failure::bad_input(error),
+        SendError::Refused(_) => Failure::no(error),
+        SendError::NotThere(_) | SendError::NoAnswer => Failure::no_answer(error),
+    }
+}

@@ -1,0 +1,3 @@
+//! End to end, through the binary: a module for each topic.
+
+mod running;
