@@ -1,0 +1,20 @@
+<!-- The water: 12 m by 12 m, and 4 m deep. Lengths are in mm, and +Y is up. -->
+<agent name="Tank">
+  <var name="low" value="-6000 0 -6000"/>
+  <var name="high" value="6000 4000 6000"/>
+
+  <!-- One set of commands for the whole group, since all the fish share a model. -->
+  <init>
+    <gfxcommand>system make Fish as group</gfxcommand>
+    <gfxcommand>Fish set character fish</gfxcommand>
+    <gfxcommand>world add agent Fish</gfxcommand>
+    <gfxcommand hold="n">world show Fish</gfxcommand>
+  </init>
+</agent>
+
+<!-- The nearest point to p that is at least `margin` inside the tank. -->
+<function name="inTank" params="p margin">
+  return %vec(%clamp(p.x, Tank.low.x + margin, Tank.high.x - margin),
+              %clamp(p.y, Tank.low.y + margin, Tank.high.y - margin),
+              %clamp(p.z, Tank.low.z + margin, Tank.high.z - margin));
+</function>
