@@ -3,6 +3,7 @@
 // Only this crate prints.
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
+mod bus;
 mod check;
 mod failure;
 mod load;
@@ -12,6 +13,7 @@ mod replay;
 mod run;
 mod send;
 mod serve;
+mod services;
 mod sim;
 mod test;
 
@@ -47,6 +49,8 @@ enum Command {
     Replay(replay::Args),
     /// Run one service of a lab
     Serve(serve::Args),
+    /// List who is on the bus, what each can do, and its load
+    Services(services::Args),
 }
 
 fn main() -> ExitCode {
@@ -59,6 +63,7 @@ fn main() -> ExitCode {
         Command::Send(args) => send::run(args),
         Command::Replay(args) => replay::run(&args),
         Command::Serve(args) => serve::run(&args),
+        Command::Services(args) => services::run(&args),
     };
     done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

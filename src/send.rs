@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use dramaturg_bus::Bus;
 use dramaturg_engine::Value;
 use dramaturg_story::remote::{self, Remote, SendError};
 use dramaturg_wire::v1;
 
+use crate::bus;
 use crate::failure::Failure;
 use crate::run::{runtime, seconds};
 
@@ -49,7 +49,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let sent = runtime()?.block_on(async {
         let remote = match (args.connect, args.bus) {
             (None, Some(url)) => {
-                let bus = Bus::connect(&url).await.map_err(Failure::no_answer)?;
+                let bus = bus::connect(&url).await?;
                 let show = match args.show {
                     Some(show) => show,
                     None => remote::only_show(&bus).await.map_err(failure)?,

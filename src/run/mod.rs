@@ -7,12 +7,13 @@ mod watch;
 use std::io;
 use std::time::{Duration, Instant};
 
-use dramaturg_bus::Bus;
 use dramaturg_live::Ending;
 use dramaturg_story::{Handle, Reporter, StartError, Story};
 pub use flags::{Args, seconds};
 use printer::Printer;
+pub use printer::plain;
 
+use crate::bus;
 use crate::failure::Failure;
 use crate::load;
 
@@ -30,7 +31,7 @@ pub fn perform(args: &Args, as_service: bool) -> Result<(), Failure> {
         // Before the address is printed, so that a signal sent on seeing it is not fatal.
         let mut signals = Signals::listen().map_err(Failure::no)?;
         let bus = match &args.bus {
-            Some(url) => Some(Bus::connect(url).await.map_err(Failure::no_answer)?),
+            Some(url) => Some(bus::connect(url).await?),
             None => None,
         };
         let config = args.config(&show, bus, as_service)?;

@@ -140,7 +140,7 @@ fn write_readably(out: &mut impl Write, output: &Output) -> io::Result<()> {
 }
 
 /// A visitor's text must not start a line of its own, or give the terminal orders.
-fn plain(text: &str) -> String {
+pub fn plain(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for letter in text.chars() {
         if letter.is_control() { shown.extend(letter.escape_default()) } else { shown.push(letter) }

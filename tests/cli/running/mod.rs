@@ -4,6 +4,7 @@ mod journal;
 mod lab;
 mod run;
 mod samples;
+mod services;
 mod venue;
 mod web;
 
