@@ -1,0 +1,159 @@
+//! The running binary as a client sees it: how soon an input comes back as a command, and whether
+//! the snapshot of a large show makes a tick late.
+
+#![allow(clippy::print_stdout, reason = "a benchmark's job is to print its figures")]
+
+use std::error::Error;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use dramaturg_wire::v1::story_service_client::StoryServiceClient;
+use dramaturg_wire::v1::{self, connect_request, connect_response};
+use futures_util::stream;
+use tempfile::TempDir;
+use tokio::sync::mpsc;
+use tonic::Streaming;
+use tonic::transport::Endpoint;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// Both shows run at the default rate.
+const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
+
+const ECHO: &str = r#"
+<agent name="Echo">
+  <action signal="PING"><gfxcommand hold="n">pong</gfxcommand></action>
+</agent>"#;
+
+const SHOAL: &str = r#"
+<agent name="Metronome">
+  <reflex><gfxcommand hold="n">tick</gfxcommand></reflex>
+</agent>
+<agent name="Fish" count="10000">
+  <var name="turns" value="0"/>
+  <action signal="START"><result>linearVelocity.x = 100 + %random(0, 900)</result></action>
+  <reflex>
+    <guard>location.x * linearVelocity.x gt 0 and %abs(location.x) gt 1000</guard>
+    <result>linearVelocity.x = -linearVelocity.x</result>
+    <result>turns += 1</result>
+  </reflex>
+</agent>"#;
+
+/// A show at level `written`, with one client on gRPC.
+struct Run {
+    process: Child,
+    requests: mpsc::Sender<connect_request::Message>,
+    responses: Streaming<v1::ConnectResponse>,
+    _folder: TempDir,
+}
+
+impl Run {
+    async fn start(script: &str, flags: &[&str]) -> Result<Run> {
+        let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR"))?;
+        fs::write(folder.path().join("show.xml"), script)?;
+        let mut process = Command::new(env!("CARGO_BIN_EXE_dramaturg"))
+            .args(["run", "show.xml", "--journal", "journal", "--level", "written"])
+            .args(["--listen", "127.0.0.1:0", "--wait-for", "bench"])
+            .args(flags)
+            .current_dir(&folder)
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()?;
+        let mut said = BufReader::new(process.stderr.take().unwrap()).lines().map_while(|l| l.ok());
+        let url = said.find_map(|line| Some(line[line.find("http://")?..].to_owned()));
+        thread::spawn(move || said.count());
+
+        let channel =
+            Endpoint::from_shared(url.ok_or("the show did not start")?)?.connect().await?;
+        let (requests, mut queue) = mpsc::channel(1024);
+        let hello = v1::Hello { name: "bench".into(), ..Default::default() };
+        requests.send(connect_request::Message::Hello(hello)).await?;
+        let outgoing = stream::poll_fn(move |context| {
+            queue.poll_recv(context).map(|next| Some(v1::ConnectRequest { message: Some(next?) }))
+        });
+        let responses = StoryServiceClient::new(channel).connect(outgoing).await?.into_inner();
+        Ok(Run { process, requests, responses, _folder: folder })
+    }
+
+    /// When each of the next commands arrives.
+    async fn arrivals(&mut self, count: usize) -> Result<Vec<Instant>> {
+        let mut times = Vec::new();
+        while times.len() < count {
+            let response = self.responses.message().await?.ok_or("the link has ended")?;
+            if let Some(connect_response::Message::Batch(batch)) = response.message {
+                times.extend(batch.commands.iter().map(|_| Instant::now()));
+            }
+        }
+        Ok(times)
+    }
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+/// Inputs are sent at random moments, whatever has come back, so they fall anywhere in a tick.
+async fn latency() -> Result<()> {
+    const INPUTS: u64 = 5000;
+    let mut run = Run::start(ECHO, &[]).await?;
+    let requests = run.requests.clone();
+    let sender = thread::spawn(move || {
+        let mut dice = fastrand::Rng::with_seed(1);
+        let send = |number| {
+            thread::sleep(Duration::from_micros(dice.u64(500..8000)));
+            let ping = v1::Signal { to: "Echo".into(), name: "PING".into(), args: vec![] };
+            let input = v1::Input { number, kind: Some(v1::input::Kind::Signal(ping)) };
+            let sent = Instant::now();
+            requests.blocking_send(connect_request::Message::Input(input)).unwrap();
+            sent
+        };
+        (1..=INPUTS).map(send).collect::<Vec<_>>()
+    });
+    let arrived = run.arrivals(INPUTS as usize).await?;
+    let waits = arrived.iter().zip(sender.join().unwrap()).map(|(&arrived, sent)| arrived - sent);
+    println!("input to command ({INPUTS} inputs; a tick is {TICK:.2?})");
+    println!("  {}", summary(waits.collect()));
+    Ok(())
+}
+
+/// A command leaves on every tick, and is as late as its tick or its commit was. Runs with and
+/// without snapshots take turns, so that the machine's own delays show in both.
+async fn snapshots() -> Result<()> {
+    const ROUNDS: usize = 3;
+    const TICKS: usize = 600;
+    let mut cases = [("0.25s", Vec::new()), ("1h", Vec::new())];
+    for _ in 0..ROUNDS {
+        for (every, delays) in &mut cases {
+            let mut run = Run::start(SHOAL, &["--checkpoint-every", every]).await?;
+            // Starting takes a snapshot in either case.
+            run.arrivals(60).await?;
+            let arrived = run.arrivals(TICKS).await?;
+            let starts = || arrived.iter().zip(0..).map(|(&time, tick)| time - TICK * tick);
+            let earliest = starts().min().unwrap();
+            delays.extend(starts().map(|start| start - earliest));
+        }
+    }
+    println!("delay of a tick's command, with 10,000 agents ({} ticks each)", ROUNDS * TICKS);
+    for (every, delays) in cases {
+        let late = delays.iter().filter(|&&delay| delay > TICK).count();
+        println!("  a snapshot every {every:5}  {}, {late} later than a tick", summary(delays));
+    }
+    Ok(())
+}
+
+fn summary(mut times: Vec<Duration>) -> String {
+    times.sort();
+    let [median, p99, worst] = [50, 99, 100].map(|share| times[(times.len() - 1) * share / 100]);
+    format!("median {median:.2?}, p99 {p99:.2?}, worst {worst:.2?}")
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<()> {
+    latency().await?;
+    snapshots().await
+}
