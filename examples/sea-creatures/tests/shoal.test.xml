@@ -2,7 +2,7 @@
   <test name="scattered fish gather, line up and keep their distance">
     <expect that="neighbours(700) lt 3 and alignment() lt 0.4"/>
     <wait time="20"/>
-    <expect that="neighbours(700) gt 6" within="0"/>
+    <expect that="neighbours(700) gt 10" within="0"/>
     <expect that="alignment() gt 0.8" within="0"/>
     <expect that="neighbours(150) lt 0.2" within="0"/>
   </test>
