@@ -1,0 +1,9 @@
+<!-- A museum kiosk that looks after itself. While it is open, try: dramaturg send Guide TOUCH -->
+<show name="Kiosk" rate="10" timezone="Europe/Berlin">
+  <client name="screen" kind="gfx"/>
+  <client name="speakers" kind="aud"/>
+  <client name="props" kind="sfx"/>
+
+  <include file="hours.xml"/>
+  <include file="guide.xml"/>
+</show>
