@@ -213,12 +213,7 @@ impl Compiler<'_> {
         let facts = std::mem::take(&mut self.facts);
         for (name, error) in facts.unknown {
             // A name that is all filled in could be anything, and must not excuse every typo.
-            if !self
-                .program
-                .spawn_names
-                .iter()
-                .any(|form| !form.start.is_empty() && form.matches(&name))
-            {
+            if !self.program.spawn_names.iter().any(|form| !form.is_open() && form.matches(&name)) {
                 self.diagnostics.push(error);
             }
         }

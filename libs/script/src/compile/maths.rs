@@ -4,7 +4,7 @@ use super::body::{Body, Operand};
 use super::calls::Bound;
 use super::operators::part;
 use crate::program::Arithmetic::{Add, Divide, Multiply, Subtract};
-use crate::program::{Binary, Builtin, Op, Unary};
+use crate::program::{Binary, Builtin, Comparison, Op, Unary};
 use crate::value::Type;
 use crate::vocabulary::Form;
 
@@ -40,7 +40,10 @@ impl Body<'_, '_> {
             (Form::Random, &[low, high]) => {
                 let t = self.result(Type::Number, |d| Op::Random { d });
                 let drawn = self.lerp(low, high, t);
-                self.binary(Binary::NotReaching, drawn, high)
+                let drawn = self.binary(Binary::NotReaching, drawn, high);
+                // If the two are equal there is nothing below `high` to give.
+                let least = self.binary(Binary::Min, low, high);
+                self.binary(Binary::Max, drawn, least)
             }
             (Form::Random, _) => {
                 self.error(self.span, "%random takes both low and high, or neither")
@@ -55,11 +58,7 @@ impl Body<'_, '_> {
                 self.builtin(Builtin::Length, &[v], Type::Number)
             }
             (Form::Length, &[v]) => self.error(self.span, format!("{} has no length", v.ty)),
-            (Form::Normalize, &[v]) => {
-                let length = self.length(v);
-                let divisor = self.binary(Binary::Max, length, Operand::number(f64::MIN_POSITIVE));
-                self.arithmetic(Divide, v, divisor)
-            }
+            (Form::Normalize, &[v]) => self.normalize(v),
             (Form::Dot, &[a, b]) => self.dot(a, b),
             (Form::Cross, &[a, b]) => {
                 let d = self.new_numbers(3);
@@ -81,6 +80,25 @@ impl Body<'_, '_> {
         // Subtracting the opposite adds, and cannot join texts.
         let opposite = self.arithmetic(Multiply, so_far, Operand::number(-1.0));
         self.arithmetic(Subtract, a, opposite)
+    }
+
+    /// Drag soon makes a speed so small that its square underflows, so such a one is enlarged first.
+    fn normalize(&mut self, v: Operand) -> Operand {
+        let (d, small, end) = (self.new_numbers(3), self.label(), self.label());
+        let divide = |body: &mut Self, v, length| {
+            (0..3).for_each(|i| body.scalar(Divide, d + i, part(v, i), length));
+        };
+        let length = self.length(v);
+        self.branch_on(Comparison::LT, length, Operand::number(1e-140), small);
+        divide(self, v, length);
+        self.goto(end);
+        self.place(small);
+        let enlarged = self.arithmetic(Multiply, v, Operand::number(1e180));
+        let length = self.length(enlarged);
+        let divisor = self.binary(Binary::Max, length, Operand::number(f64::MIN_POSITIVE));
+        divide(self, enlarged, divisor);
+        self.place(end);
+        Operand::numbers(Type::Vector, d)
     }
 
     fn dot(&mut self, a: Operand, b: Operand) -> Operand {

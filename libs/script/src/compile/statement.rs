@@ -2,10 +2,10 @@
 
 use dramaturg_source::{Diagnostic, Span, did_you_mean};
 
-use super::body::{Body, Label, Mark, Operand};
+use super::body::{Body, Label, Operand};
 use crate::program::{Builtin, Comparison, Local, Op};
 use crate::syntax::{Expr, ExprKind, Loop, Statement, Word};
-use crate::value::Type;
+use crate::value::{Type, Value};
 
 /// Where `break`, `continue` and `goto` can go from here.
 #[derive(Default)]
@@ -22,18 +22,18 @@ struct Exits {
     out: Label,
 }
 
-struct Block {
-    targets: Vec<Target>,
-    /// The registers in use before the block's present statement.
-    mark: Mark,
-}
-
 struct Target {
     name: String,
     label: Label,
-    /// The `Clear`s of the jumps from above, which wait to learn what they jump over.
-    clears: Vec<usize>,
+    /// Where the jumps from above land, and how many locals were in scope at each one's statement.
+    landings: Vec<(Label, usize)>,
     placed: bool,
+}
+
+struct Block {
+    targets: Vec<Target>,
+    /// How many locals were in scope before the block's present statement.
+    locals: usize,
 }
 
 impl Body<'_, '_> {
@@ -48,15 +48,15 @@ impl Body<'_, '_> {
             targets.push(Target {
                 name: name.text.clone(),
                 label: self.label(),
-                clears: vec![],
+                landings: vec![],
                 placed: false,
             });
         }
         let at = self.flow.blocks.len();
-        self.flow.blocks.push(Block { targets, mark: self.mark() });
+        self.flow.blocks.push(Block { targets, locals: self.locals.len() });
         self.depth += 1;
         for statement in statements {
-            self.flow.blocks[at].mark = self.mark();
+            self.flow.blocks[at].locals = self.locals.len();
             self.statement(statement);
         }
         self.depth -= 1;
@@ -208,13 +208,16 @@ impl Body<'_, '_> {
 
     fn go(&mut self, name: &Word) {
         self.span = name.span;
-        let here = self.code.ops.len();
+        let landing = self.label();
         let found = self.flow.blocks.iter_mut().rev().find_map(|block| {
             let target = block.targets.iter_mut().find(|target| target.name == name.text)?;
-            target.clears.extend((!target.placed).then_some(here));
-            Some((target.label, target.placed, block.mark))
+            if target.placed {
+                return Some(target.label);
+            }
+            target.landings.push((landing, block.locals));
+            Some(landing)
         });
-        let Some((label, placed, Mark { numbers, values, .. })) = found else {
+        let Some(label) = found else {
             let names = self
                 .flow
                 .blocks
@@ -229,25 +232,39 @@ impl Body<'_, '_> {
             );
             return;
         };
-        if !placed {
-            self.emit(Op::Clear { numbers: (numbers, numbers), values: (values, values) });
-        }
         self.goto(label);
     }
 
+    /// A label. Jumps from above come by way of code that gives the locals they pass blank values.
     fn arrive(&mut self, name: &Word) {
-        let mark = self.mark();
         let targets = self.flow.blocks.last_mut().into_iter().flat_map(|block| &mut block.targets);
         let Some(target) = targets.into_iter().find(|target| target.name == name.text) else {
             return;
         };
         target.placed = true;
-        for at in target.clears.drain(..) {
-            if let Op::Clear { numbers, values } = &mut self.code.ops[at] {
-                (numbers.1, values.1) = (mark.numbers, mark.values);
+        let (label, landings) = (target.label, std::mem::take(&mut target.landings));
+        let (passing, landings): (Vec<_>, Vec<_>) =
+            landings.into_iter().partition(|&(_, locals)| locals < self.locals.len());
+        // Each landing falls into the next, which is from further down and so passes fewer.
+        let mut passing = passing.into_iter().peekable();
+        if let Some(&(_, first)) = passing.peek() {
+            self.goto(label);
+            for at in first..self.locals.len() {
+                while let Some((landing, _)) = passing.next_if(|&(_, locals)| locals == at) {
+                    self.place(landing);
+                }
+                self.blank(self.locals[at].0.clone());
             }
         }
-        let label = target.label;
+        landings.into_iter().for_each(|(landing, _)| self.place(landing));
         self.place(label);
+    }
+
+    fn blank(&mut self, Local { ty, register, .. }: Local) {
+        (register..register + ty.width()).for_each(|d| self.emit(Op::Constant { d, k: 0.0 }));
+        if ty.width() == 0 {
+            let value = self.constant(Value::blank(ty));
+            self.copy(value, ty, register);
+        }
     }
 }

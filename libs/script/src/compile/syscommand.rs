@@ -153,17 +153,18 @@ impl Body<'_, '_> {
         let refusal = name.and_then(|name| Form::Agent.refusal(literal(name)?));
         refusal.into_iter().for_each(|reason| _ = self.error(span, reason));
 
-        // With no name, it is its template's with a number.
-        let word = name.map_or(template, |name| name);
         let fixed_end = |piece: Option<&Piece>| match piece {
             Some(Piece::Literal(text)) => normalized(text).into_owned(),
             _ => String::new(),
         };
-        let end = match name {
-            Some(name) => literal(name).is_none().then(|| fixed_end(name.last())),
-            None => Some(String::new()),
+        let word = name.map_or(template, |name| name);
+        let start = fixed_end(word.first());
+        let pattern = match (name, literal(word)) {
+            (Some(_), Some(_)) => NamePattern::Exactly(start),
+            (Some(_), None) => NamePattern::Between(start, fixed_end(word.last())),
+            (None, Some(_)) => NamePattern::Numbered(start),
+            (None, None) => NamePattern::Between(start, String::new()),
         };
-        let pattern = NamePattern { start: fixed_end(word.first()), end };
         if !self.cx.program.spawn_names.contains(&pattern) {
             self.cx.program.spawn_names.push(pattern);
         }

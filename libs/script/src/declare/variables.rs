@@ -7,7 +7,7 @@ use super::clash;
 use crate::limits::MAX_PARTS;
 use crate::names::Form;
 use crate::program::{Class, FieldId, NameTable, POSE, STATE_COLUMN};
-use crate::value::{List, Type, Value};
+use crate::value::{Type, Value};
 use crate::xml::{Element, Written};
 
 #[derive(Clone)]
@@ -45,7 +45,7 @@ pub(super) fn declare(agent: &Element, vars: &mut Vec<Var>, diagnostics: &mut Di
         let first = match (element.get("value"), copied, ty) {
             (Some(value), ..) => first_value(value, ty, diagnostics),
             (None, Some(var), _) if ty.is_none_or(|ty| ty == var.first.ty()) => var.first.clone(),
-            (None, _, Some(ty)) => blank(ty),
+            (None, _, Some(ty)) => Value::blank(ty),
             (None, ..) => {
                 let error =
                     Diagnostic::error(element.span, format!("{name} needs a value or a type"));
@@ -98,16 +98,6 @@ fn stated_type(written: &Written, diagnostics: &mut Diagnostics) -> Option<Type>
     found
 }
 
-fn blank(ty: Type) -> Value {
-    match ty {
-        Type::Number | Type::Any => Value::Number(0.0),
-        Type::Bool => Value::Bool(false),
-        Type::Vector => Value::Vector([0.0; 3]),
-        Type::Text => "".into(),
-        Type::List => Value::List(List::default()),
-    }
-}
-
 fn first_value(written: &Written, ty: Option<Type>, diagnostics: &mut Diagnostics) -> Value {
     let value = match ty {
         None | Some(Type::Any) => Some(Value::from_attribute(written)),
@@ -126,5 +116,5 @@ fn first_value(written: &Written, ty: Option<Type>, diagnostics: &mut Diagnostic
     if value.as_ref().is_some_and(|value| !value.is_within_limits()) {
         diagnostics.error(written.span(), crate::limits::value_refusal());
     }
-    value.unwrap_or_else(|| blank(ty.unwrap_or(Type::Any)))
+    value.unwrap_or_else(|| Value::blank(ty.unwrap_or(Type::Any)))
 }

@@ -71,7 +71,7 @@ pub struct Program {
     /// The names that dialects declared, by their kind.
     pub labels: BTreeMap<&'static str, NameTable>,
     /// The forms of the names that spawned agents can have.
-    pub spawn_names: Vec<NamePattern>,
+    pub(crate) spawn_names: Vec<NamePattern>,
     /// How many [`Op::Name`]s there are, each of which has a cache.
     pub name_caches: u32,
     pub sources: Arc<Sources>,
@@ -101,20 +101,32 @@ pub struct Declared {
     pub index: u32,
 }
 
-/// A name, or the fixed ends of one that is filled in.
+/// The names that one `spawn` can give.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct NamePattern {
-    pub start: String,
-    /// There is none if `start` is the whole name.
-    pub end: Option<String>,
+pub(crate) enum NamePattern {
+    Exactly(String),
+    /// A template's name, with a number after it.
+    Numbered(String),
+    /// The fixed ends of a name that is filled in.
+    Between(String, String),
 }
 
 impl NamePattern {
     pub fn matches(&self, name: &str) -> bool {
-        name.strip_prefix(&self.start).is_some_and(|rest| match &self.end {
-            Some(end) => rest.ends_with(end),
-            None => rest.is_empty(),
-        })
+        match self {
+            NamePattern::Exactly(whole) => name == whole,
+            NamePattern::Numbered(stem) => name.strip_prefix(stem).is_some_and(|number| {
+                !number.is_empty() && number.bytes().all(|b| b.is_ascii_digit())
+            }),
+            NamePattern::Between(start, end) => {
+                name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end))
+            }
+        }
+    }
+
+    /// Whether it could be any name at all.
+    pub fn is_open(&self) -> bool {
+        matches!(self, NamePattern::Between(start, end) if start.is_empty() && end.is_empty())
     }
 }
 
@@ -151,7 +163,7 @@ impl Program {
     /// Whether an agent of this name is declared or could be spawned, alive or not.
     pub fn could_have_agent(&self, name: &str) -> bool {
         self.agent_names.get(name).is_some()
-            || self.spawn_names.iter().any(|form| form.matches(name))
+            || self.spawn_names.iter().any(|form| form.matches(&crate::names::normalized(name)))
     }
 
     /// Whether a signal can be sent to this: an agent, a group or `*`.

@@ -139,11 +139,6 @@ pub enum Op {
     Random {
         d: N,
     },
-    /// Zeroes the locals that a `goto` jumps over, from the first of each pair up to the second.
-    Clear {
-        numbers: (N, N),
-        values: (V, V),
-    },
     /// Makes a value of a number, bool or vector.
     Box {
         d: V,

@@ -80,6 +80,17 @@ impl Value {
         }
     }
 
+    /// What a variable of a type holds if it is given nothing.
+    pub(crate) fn blank(ty: Type) -> Value {
+        match ty {
+            Type::Number | Type::Any => Value::Number(0.0),
+            Type::Bool => Value::Bool(false),
+            Type::Vector => Value::Vector([0.0; 3]),
+            Type::Text => "".into(),
+            Type::List => Value::List(List::default()),
+        }
+    }
+
     pub fn ty(&self) -> Type {
         match self {
             Value::Number(_) => Type::Number,

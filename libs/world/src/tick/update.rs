@@ -1,6 +1,7 @@
 //! Update: inputs are applied, and it is settled who needs a visit.
 
 use dramaturg_script::limits::value_refusal;
+use dramaturg_script::names::normalized;
 use dramaturg_script::program::{AgentId, POSE};
 use dramaturg_script::{Text, Value};
 
@@ -114,10 +115,11 @@ impl World {
                 }
             }
             Input::Presence { name, online } => {
+                let name = normalized(name).into_owned();
                 let is_news = if *online {
                     self.online.insert(name.clone())
                 } else {
-                    self.online.remove(name)
+                    self.online.remove(&name)
                 };
                 let signal = if *online { "ONLINE" } else { "OFFLINE" };
                 arrived.signals.extend(is_news.then(|| to_all(signal, name.as_str().into())));

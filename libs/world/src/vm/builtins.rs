@@ -1,6 +1,7 @@
 //! The system calls that work on values. Each pays for the elements that it touches.
 
 use dramaturg_script::limits::MAX_TEXT_BYTES;
+use dramaturg_script::names::normalized;
 use dramaturg_script::program::{AgentId, Binary, Builtin, Source, Unary};
 use dramaturg_script::value::{List, PlainJson, written_decimal};
 use dramaturg_script::{Text, Type, Value};
@@ -108,7 +109,7 @@ impl Machine<'_> {
                     .copied(),
             ),
             Builtin::Exists => Value::Bool(self.exists(text(a)?)),
-            Builtin::Online => Value::Bool(self.scene.online.contains(text(a)?.as_str())),
+            Builtin::Online => Value::Bool(self.scene.online.contains(&*normalized(text(a)?))),
             Builtin::TimeLeft => {
                 let (key, clock) = (text(a)?, self.scene.clock);
                 let timers = self.block.agendas[self.lane]

@@ -151,6 +151,14 @@ impl Machine<'_> {
             }
             Home::Variable(slot) => slot,
         };
+        // The other parts of a vector keep their pending values.
+        let (slot, edit) = match edit {
+            Edit::SetPart(part, new) if slot.ty == Type::Vector => (
+                Slot { ty: Type::Number, column: slot.column + part as u16 },
+                Edit::Set(new.into()),
+            ),
+            edit => (slot, edit),
+        };
         let (block, lane) = (&mut *self.block, self.lane);
         let mut value = if deferred { &block.next } else { &block.own }.get(slot, lane);
         if slot.ty.width() == 0 {

@@ -249,10 +249,6 @@ impl Machine<'_> {
                 self.spend(self.get(a).weight().min(self.get(b).weight()) - 1)?;
                 n[usize::from(d)] = operators::compare(test, self.get(a), self.get(b))?.into();
             }
-            Op::Clear { numbers, values } => {
-                n[usize::from(numbers.0)..usize::from(numbers.1)].fill(0.0);
-                (values.0..values.1).for_each(|register| self.put(register, Value::default()));
-            }
             _ => {
                 let (d, value) = self.boxed_step(op, n)?;
                 self.spend_on_copy(&value)?;

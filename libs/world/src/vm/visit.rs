@@ -100,8 +100,9 @@ impl Machine<'_> {
             let (wanted, given) = (usize::from(params), message.args.len());
             if given < wanted || given > wanted && wanted > 0 && message.origin != Origin::Engine {
                 let message = format!(
-                    "{} came with {given} arguments, and this action takes {wanted}",
-                    message.signal
+                    "{} came with {given} argument{}, and this action takes {wanted}",
+                    message.signal,
+                    if given == 1 { "" } else { "s" }
                 );
                 self.occasion.behaviour = Some(behaviour.code);
                 let span = self.scene.program.code(behaviour.code).span;
