@@ -90,6 +90,24 @@ fn check_diagnostics(bundle: &Bundle, report: &Report) -> Result<(), String> {
     if differences.is_empty() { Ok(()) } else { Err(differences) }
 }
 
+/// The lines of `expect`, with each `«source»` made the place where that is first written.
+fn with_places(expected: &str, bundle: &Bundle) -> Result<String, String> {
+    let place = |source: &str| {
+        bundle.files.iter().find_map(|(path, bytes)| {
+            let code = str::from_utf8(bytes).unwrap().split("<!-- expect").next()?;
+            let before = &code[..code.find(source)?];
+            let column = before.rsplit('\n').next()?.chars().count() + 1;
+            Some(format!("{path}:{}:{column}", before.split('\n').count()))
+        })
+    };
+    let mut parts = expected.split('«');
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.try_fold(first, |lines, part| {
+        let (source, rest) = part.split_once('»').ok_or("a « is never closed")?;
+        Ok(lines + &place(source).ok_or(format!("«{source}» is not in the script"))? + rest)
+    })
+}
+
 fn settings(text: &str, show: &Show) -> Result<Run, String> {
     let mut run = Run { ticks: 10, ..Run::default() };
     for setting in comments(text, "run").into_iter().flat_map(str::split_whitespace) {
@@ -120,7 +138,7 @@ fn check(text: &str) -> Result<(), String> {
     };
     let run = settings(text, &show)?;
     let printed = play_every_way(&show, &run)?;
-    compare(&printed, &expected.join("\n"))?;
+    compare(&printed, &with_places(&expected.join("\n"), &plain)?)?;
 
     let as_notepad_saves = |text: &str| {
         format!("\u{feff}{}", text.replace('\n', "\r\n"))
