@@ -68,7 +68,7 @@ impl Live {
         show: Arc<Show>,
         archive: &dyn Archive,
         options: Options,
-        now: Now,
+        clock: impl Fn() -> Now,
     ) -> Result<(Live, Opening), NewerFormat> {
         let stored = StoredShow::new(show.bundle());
         let mut lost_shows = Vec::new();
@@ -81,7 +81,7 @@ impl Live {
             }),
         };
         let mut history = recover(archive, |found| restore(found, show_of(found.show)))?;
-        let down = now.wall.since(history.ledger.time);
+        let down = clock().wall.since(history.ledger.time);
         let engine = match why_not_resume(&history.ledger, down, &options) {
             Some(why) => Err(why),
             None => catch_unwind(AssertUnwindSafe(|| catch_up(&mut history, &mut show_of)))
@@ -110,6 +110,8 @@ impl Live {
         let epoch = Epoch(history.last_epoch.0 + 1);
         let head = Link { sequence: history.last_sequence, ..history.head.unwrap_or_default() };
         let History { ledger, records, .. } = history;
+        // Recovery can take seconds, which must not count against the first write or the clients.
+        let now = clock();
         let live = match engine {
             Ok((engine, _)) => {
                 let mut live = Live::new(show, engine, (epoch, head, ledger), options, now);

@@ -91,7 +91,7 @@ impl Story {
         let (poses, sampler) = poses::start(config.pose_rate)?;
         let handle = Handle::new(&show, events.clone(), poses);
         let (live, opening) =
-            block_in_place(|| Live::open(show, &*journal.folder, options, conductor::now()))
+            block_in_place(|| Live::open(show, &*journal.folder, options, conductor::now))
                 .map_err(|newer| StartError::NewerJournal(config.journal.clone(), newer))?;
 
         let running = watch::Sender::new(());

@@ -91,7 +91,7 @@ fn a_journal_from_a_later_release_is_left_alone() {
     let body = " record/2 {}";
     let line = format!("{}{body}\n", dramaturg_journal::Checksum::of(body.as_bytes()));
     disk.insert(Name::Segment(Sequence(99)), line.into());
-    let error = dramaturg_live::Live::open(compile(SHOW), &disk, options(), now).err().unwrap();
+    let error = dramaturg_live::Live::open(compile(SHOW), &disk, options(), || now).err().unwrap();
     assert_eq!(
         error.to_string(),
         "journal-000000000099: it has format record/2, from a later release"

@@ -1,11 +1,15 @@
 //! What a run makes of the one before.
 
+use std::cell::Cell;
+use std::io;
+use std::time::Duration;
+
 use dramaturg_delivery::Phase;
 use dramaturg_engine::Tick;
-use dramaturg_journal::{Committer, Entry, Name, Records, Sequence};
-use dramaturg_live::{Action, Afresh, ReplayError, Start};
+use dramaturg_journal::{Archive, Committer, Entry, Name, Records, Sequence};
+use dramaturg_live::{Action, Afresh, Effect, Live, Now, ReplayError, Start};
 
-use crate::rig::{Disk, Rig, compile, dawn, options, replayed};
+use crate::rig::{Disk, Rig, compile, dawn, later, options, replayed};
 
 pub const SHOW: &str = r#"<show name="T" rate="10"><agent name="A">
   <var name="n" value="0"/>
@@ -31,6 +35,33 @@ fn forge(disk: &mut Disk, entry: Entry) {
     committer.push((now, last.time), entry, false, ());
     let append = committer.poll_append(now).unwrap();
     disk.insert(Name::Segment(append.segment), append.bytes);
+}
+
+/// Takes two seconds over each read.
+struct SlowDisk(Disk, Cell<Now>);
+
+impl Archive for SlowDisk {
+    fn names(&self) -> Vec<Name> {
+        self.0.names()
+    }
+
+    fn read(&self, name: Name) -> io::Result<Vec<u8>> {
+        self.1.set(later(self.1.get(), Duration::from_secs(2)));
+        self.0.read(name)
+    }
+}
+
+#[test]
+fn a_slow_recovery_is_not_taken_for_a_failing_journal() {
+    let Rig { disk, now, .. } = added_twice();
+    let disk = SlowDisk(disk, Cell::new(now));
+    let (mut live, _) = Live::open(compile(SHOW), &disk, options(), || disk.1.get()).unwrap();
+    let now = disk.1.get();
+    live.advance(now);
+    while let Some(effect) = live.poll_effect(now) {
+        assert!(!matches!(effect, Effect::Released(_)), "a tick was let out uncommitted");
+    }
+    assert_eq!(live.status().journal_alarm, None);
 }
 
 #[test]

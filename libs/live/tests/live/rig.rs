@@ -81,7 +81,7 @@ impl Rig {
     }
 
     pub fn open(show: Arc<Show>, mut disk: Disk, options: Options, now: Now) -> Rig {
-        let (live, opening) = Live::open(show, &disk, options, now).unwrap();
+        let (live, opening) = Live::open(show, &disk, options, || now).unwrap();
         disk.insert(Name::Show(opening.show.hash), opening.show.bytes.clone());
         let serial = now.wall.0 as u64;
         let mut rig = Rig { live, opening, disk, now, said: Vec::new(), serial };

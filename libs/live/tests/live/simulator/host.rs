@@ -82,7 +82,7 @@ impl Host {
             checkpoint_every: Duration::from_secs(1 + self.seed % 8),
             ..options()
         };
-        let (live, opening) = Live::open(SHOW.clone(), &self.disk, options, now).unwrap();
+        let (live, opening) = Live::open(SHOW.clone(), &self.disk, options, || now).unwrap();
         self.disk.insert(Name::Show(opening.show.hash), opening.show.bytes);
         Some(Process {
             live,
