@@ -1,0 +1,63 @@
+// A WebSocket that is opened again whenever it closes or goes silent.
+
+/** The show speaks at least once a second. */
+const SILENCE_MS = 5000;
+/** The wait before trying again is random, so that a room of clients does not come back as one. */
+const RETRY_MS = [100, 300];
+/** With more than this unsent, messages that may be lost are dropped. */
+const CONGESTED_BYTES = 1 << 20;
+
+export class Socket {
+  /** @type {WebSocket | undefined} */
+  #socket;
+  /** @type {ReturnType<typeof setTimeout> | undefined} Gives up the socket, or opens the next. */
+  #timer;
+  #open;
+
+  /**
+   * @param {URL} url
+   * @param {{onOpen?: () => void, onMessage: (message: any) => void}} handlers
+   */
+  constructor(url, { onOpen, onMessage }) {
+    this.#open = () => {
+      const socket = (this.#socket = new WebSocket(url));
+      this.#expect();
+      socket.onopen = () => onOpen?.();
+      socket.onclose = socket.onerror = () => this.reopen();
+      socket.onmessage = (event) => {
+        this.#expect();
+        onMessage(JSON.parse(event.data));
+      };
+    };
+    this.#open();
+  }
+
+  get isCongested() {
+    return (this.#socket?.bufferedAmount ?? 0) > CONGESTED_BYTES;
+  }
+
+  /** @param {string} json It is lost if the socket is not open. */
+  send(json) {
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(json);
+  }
+
+  reopen() {
+    this.close();
+    const [least, most] = RETRY_MS;
+    this.#timer = setTimeout(this.#open, least + Math.random() * (most - least));
+  }
+
+  close() {
+    clearTimeout(this.#timer);
+    const socket = this.#socket;
+    this.#socket = undefined;
+    if (!socket) return;
+    socket.onopen = socket.onclose = socket.onerror = socket.onmessage = null;
+    socket.close();
+  }
+
+  #expect() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.reopen(), SILENCE_MS);
+  }
+}
