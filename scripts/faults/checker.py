@@ -1,0 +1,46 @@
+"""Compares what clients sent and saw with the replay of the journal."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+Line = tuple[int, str]
+"""A command of ledger.xml's clerk: its tick and its text."""
+
+
+@dataclass
+class Witness:
+    """One client's side of the story."""
+
+    acknowledged: int
+    """Its inputs were numbered from 1, and this many were acknowledged: all that it sent."""
+    saw: list[Line]
+
+
+def check(witnesses: Mapping[str, Witness], replayed: Sequence[Line]) -> list[str]:
+    """What went wrong, if anything did."""
+    problems = []
+    lines = [text.split() for _, text in replayed]
+    if [int(words[0]) for words in lines] != list(range(1, len(lines) + 1)):
+        problems.append("the show lost its state: the clerk's lines do not count up from 1")
+    for name, witness in witnesses.items():
+        if witness.acknowledged == 0:
+            problems.append(f"{name} had no input acknowledged, so this run proves nothing")
+        noted = [int(words[3]) for words in lines if words[1:3] == ["note", name]]
+        sent = range(1, witness.acknowledged + 1)
+        problems += _compare(f"{name}'s inputs", sent, noted)
+        problems += _compare(f"{name}'s commands", replayed, witness.saw)
+    return problems
+
+
+def _compare(what: str, expected: Sequence[object], found: Sequence[object]) -> list[str]:
+    wanted, got = Counter(expected), Counter(found)
+    wrong = {
+        "lost": [item for item in wanted if item not in got],
+        "doubled": [item for item in wanted if got[item] > wanted[item]],
+        "made up": [item for item in got if item not in wanted],
+    }
+    if not any(wrong.values()):
+        wrong["out of order"] = [a for a, b in zip_longest(found, expected) if a != b]
+    return [f"{what}: {len(bad)} {how}, first {bad[0]}" for how, bad in wrong.items() if bad]
