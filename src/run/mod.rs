@@ -79,6 +79,8 @@ impl Signals {
         #[cfg(unix)]
         let kinds = {
             use tokio::signal::unix::{SignalKind, signal};
+            // Once this is handled, a limit on the size of files fails a write and does not kill.
+            drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
             (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
         };
         #[cfg(windows)]

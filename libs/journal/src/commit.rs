@@ -65,6 +65,8 @@ pub struct Committer<T> {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Flight {
+    /// Nothing has been asked for yet.
+    Unused,
     Idle,
     Sent,
     RetryAt(Instant),
@@ -79,7 +81,7 @@ impl<T> Committer<T> {
             head,
             segment: None,
             backlog: VecDeque::new(),
-            flight: Flight::Idle,
+            flight: Flight::Unused,
             committed: head.sequence,
             held: VecDeque::new(),
             alarm: None,
@@ -110,7 +112,8 @@ impl<T> Committer<T> {
         let ends = snapshot && (size >= SEGMENT_BYTES || now - opened >= SEGMENT_AGE);
         self.segment = (!ends).then_some((segment, opened, size));
 
-        let last_is_sent = self.backlog.len() == 1 && self.flight != Flight::Idle;
+        let last_is_sent =
+            self.backlog.len() == 1 && !matches!(self.flight, Flight::Unused | Flight::Idle);
         match self.backlog.back_mut() {
             Some((group, _))
                 if !last_is_sent
@@ -138,6 +141,8 @@ impl<T> Committer<T> {
     /// What to store next. Nothing more is given until [`Self::appended`] is called.
     pub fn poll_append(&mut self, now: Instant) -> Option<Append> {
         match self.flight {
+            // However long the writer took to set up, that is no stall.
+            Flight::Unused => self.backlog.iter_mut().for_each(|(_, made)| *made = now),
             Flight::Idle => {}
             Flight::RetryAt(at) if at <= now => {}
             _ => return None,
@@ -275,6 +280,14 @@ mod tests {
         assert!(committer.alarm().is_some());
         committer.appended(now + STALL, Ok(()));
         assert_eq!(committer.alarm(), None);
+    }
+
+    #[test]
+    fn a_writer_that_is_slow_to_set_up_raises_no_alarm() {
+        let (mut committer, now) = start();
+        push(&mut committer, now, 1);
+        committer.poll_append(now + 9 * STALL);
+        assert_eq!(released(&mut committer, now + 9 * STALL), []);
     }
 
     #[test]

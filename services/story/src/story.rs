@@ -105,7 +105,8 @@ impl Story {
         }
         transports.spawn(listener::serve(listener, handle.clone(), access, ended()));
 
-        reporter.info(format!("the journal is {}", config.journal.display()));
+        let place = std::path::absolute(&config.journal).unwrap_or(config.journal);
+        reporter.info(format!("the journal is {}", place.display()));
         let storage = block_in_place(|| {
             account_for(&opening, &journal.folder, &reporter);
             journal.start((&opening.show, opening.keepsakes), &events, &reporter)

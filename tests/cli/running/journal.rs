@@ -101,6 +101,21 @@ async fn the_oldest_parts_are_deleted_and_the_rest_still_replays() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn when_no_file_can_grow_it_plays_on_and_then_writes_what_it_owes() {
+    let venue = Venue::new(COUNTER);
+    let show = venue.run("");
+    show.send("A ADD").limit_files(Some(0));
+    venue.fail(&format!("send --connect {} A ADD", show.address), 0, "its journal is failing");
+    show.stdout.wait_for("count 2 of 2");
+    show.limit_files(None);
+    show.stderr.wait_for("the journal is being written again");
+    show.send("A ADD");
+    drop(show);
+    venue.run("").send("A ADD").stdout.wait_for("count 4 of 4");
+}
+
 #[test]
 fn replay_says_when_there_is_no_journal() {
     let venue = Venue::new(COUNTER);

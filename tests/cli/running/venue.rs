@@ -169,6 +169,14 @@ impl Running<'_> {
             .unwrap();
     }
 
+    #[cfg(target_os = "linux")]
+    pub fn limit_files(&self, bytes: Option<u64>) {
+        use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
+        let maximum = getrlimit(Resource::Fsize).maximum;
+        let limit = Rlimit { current: bytes.or(maximum), maximum };
+        prlimit(Some(Pid::from_child(&self.child)), Resource::Fsize, limit).unwrap();
+    }
+
     pub fn ended(mut self, status: i32) -> String {
         assert_eq!(self.child.wait().unwrap().code(), Some(status), "{}", self.stderr.whole());
         self.stdout.whole()
