@@ -34,13 +34,23 @@ pub struct Diagnostic {
     pub hints: Vec<String>,
     /// Other places that have a part in it.
     pub related: Vec<(Span, String)>,
+    /// It says that something is not declared, and nothing like it is either.
+    pub is_absence: bool,
 }
 
 impl Diagnostic {
     pub fn error(span: Span, message: impl Into<String>) -> Self {
         let message = message.into();
         let (notes, hints, related) = Default::default();
-        Diagnostic { severity: Severity::Error, span, message, notes, hints, related }
+        Diagnostic {
+            severity: Severity::Error,
+            span,
+            message,
+            notes,
+            hints,
+            related,
+            is_absence: false,
+        }
     }
 
     pub fn warning(span: Span, message: impl Into<String>) -> Self {
@@ -54,6 +64,12 @@ impl Diagnostic {
     pub fn maybe_hint(mut self, hint: Option<String>) -> Self {
         self.hints.extend(hint);
         self
+    }
+
+    /// Says that this is about something undeclared, with a hint if something like it is declared.
+    /// With none, it may well be in text that could not be read.
+    pub fn absence(self, suggestion: Option<String>) -> Self {
+        Diagnostic { is_absence: suggestion.is_none(), ..self }.maybe_hint(suggestion)
     }
 
     pub fn related(mut self, span: Span, label: impl Into<String>) -> Self {
@@ -70,10 +86,14 @@ pub struct Diagnostics {
     seen: BTreeSet<(Span, String)>,
     errors: usize,
     warnings: usize,
+    has_unread: bool,
 }
 
 impl Diagnostics {
     pub fn push(&mut self, diagnostic: Diagnostic) {
+        if diagnostic.is_absence && self.has_unread {
+            return;
+        }
         let count = match diagnostic.severity {
             Severity::Error => &mut self.errors,
             Severity::Warning => &mut self.warnings,
@@ -88,6 +108,13 @@ impl Diagnostics {
 
     pub fn error(&mut self, span: Span, message: impl Into<String>) {
         self.push(Diagnostic::error(span, message));
+    }
+
+    /// An error that leaves a file, or the rest of one, unread. What seems to be undeclared from
+    /// now on is not reported, since it may be declared there.
+    pub fn unread(&mut self, error: Diagnostic) {
+        self.push(error);
+        self.has_unread = true;
     }
 
     pub fn has_errors(&self) -> bool {

@@ -82,7 +82,7 @@ impl Sources {
         let unreadable = before.len()..before.len() + REPLACEMENT_CHARACTER.len_utf8();
         let span =
             Span::new(self.add(path, format!("{before}{REPLACEMENT_CHARACTER}")), unreadable);
-        diagnostics.push(Diagnostic::error(span, message).hint(hint));
+        diagnostics.unread(Diagnostic::error(span, message).hint(hint));
         None
     }
 

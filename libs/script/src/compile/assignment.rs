@@ -197,6 +197,10 @@ impl Body<'_, '_> {
             None if self.role == Role::Uncalled && self.cx.program.fields.get(name).is_some() => {
                 return None;
             }
+            None if self.cx.program.agent_names.get(name).is_some() => Diagnostic::error(
+                target.span,
+                format!("{name} is an agent, so it cannot be assigned to"),
+            ),
             None => self.blamed_on(target.span, |body| body.unknown_name(name)),
         };
         self.report(error);

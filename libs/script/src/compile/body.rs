@@ -149,6 +149,7 @@ impl<'c, 'a> Body<'c, 'a> {
     pub fn report(&mut self, diagnostic: Diagnostic) -> Operand {
         match &mut self.trial {
             Some(passed) => *passed &= diagnostic.severity == Severity::Warning,
+            None if diagnostic.is_absence && self.cx.sheets[self.class.index()].is_partial => {}
             None => self.cx.diagnostics.push(diagnostic),
         }
         Operand::BROKEN

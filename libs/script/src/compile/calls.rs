@@ -33,11 +33,14 @@ impl Body<'_, '_> {
     ) -> Operand {
         let calls = &self.cx.vocabulary.calls;
         let Some(&(form, spec)) = calls.iter().find(|(_, spec)| spec.name == name.text) else {
-            let meant = suggest(&name.text, calls.iter().map(|(_, spec)| spec.name));
+            let hint = match self.has_function(&name.text) {
+                true => Some(format!("did you mean {}, without the %?", name.text)),
+                false => suggest(&name.text, calls.iter().map(|(_, spec)| spec.name))
+                    .map(|meant| format!("did you mean %{meant}?")),
+            };
             let error =
                 Diagnostic::error(name.span, format!("no system call named %{}", name.text));
-            return self
-                .report(error.maybe_hint(meant.map(|meant| format!("did you mean %{meant}?"))));
+            return self.report(error.maybe_hint(hint));
         };
         if wants_value && spec.gives.is_none() {
             return self.error(name.span, format!("%{} gives no value", spec.name));
@@ -190,7 +193,7 @@ impl Body<'_, '_> {
                         let hint = names.and_then(|names| did_you_mean(&name, names.iter()));
                         self.report(
                             Diagnostic::error(expr.span, format!("no {kind} named {name}"))
-                                .maybe_hint(hint),
+                                .absence(hint),
                         )
                     }
                 }

@@ -266,6 +266,11 @@ impl Body<'_, '_> {
         }
     }
 
+    pub fn has_function(&self, name: &str) -> bool {
+        let Functions { of_show, of_class, .. } = &self.cx.functions;
+        of_show.contains_key(name) || of_class[self.class.index()].contains_key(name)
+    }
+
     fn find_function(&mut self, name: &Word, args: usize) -> Option<usize> {
         let Functions { all, of_show, of_class, .. } = &self.cx.functions;
         let own = &of_class[self.class.index()];
@@ -292,7 +297,7 @@ impl Body<'_, '_> {
                     ),
                 };
                 Diagnostic::error(name.span, format!("no function named {}", name.text))
-                    .maybe_hint(hint)
+                    .absence(hint)
             }
         };
         self.report(error);

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use super::Compiler;
 use super::body::{Body, Operand, Role};
 use crate::names::normalized;
-use crate::program::{ClassId, GroupId, SignalId, Slot};
+use crate::program::{ClassId, GroupId, NamePattern, SignalId, Slot};
 use crate::syntax::Expr;
 use crate::value::Text;
 
@@ -20,6 +20,8 @@ pub(super) struct Facts {
     entered: HashSet<Span>,
     keys_set: HashSet<Option<Text>>,
     keys_used: Vec<(String, Span)>,
+    /// Places that have been reported for one agent, and need not be for those that are like it.
+    reported: HashSet<Span>,
 }
 
 struct Sent {
@@ -124,8 +126,15 @@ impl Body<'_, '_> {
         operand
     }
 
+    /// Reports what names an agent, but only for the first of those that share the place.
+    pub fn report_once(&mut self, diagnostic: Diagnostic) -> Operand {
+        let is_new = self.trial.is_some() || self.cx.facts.reported.insert(diagnostic.span);
+        if is_new { self.report(diagnostic) } else { Operand::BROKEN }
+    }
+
     pub fn unless_spawned(&mut self, name: &str, error: Diagnostic) {
-        if self.trial.is_none() {
+        let is_explained = error.is_absence && self.cx.sheets[self.class.index()].is_partial;
+        if self.trial.is_none() && !is_explained {
             self.cx.facts.unknown.push((normalized(name).into_owned(), error));
         }
     }
@@ -153,7 +162,7 @@ impl Body<'_, '_> {
         };
         self.unless_spawned(
             name,
-            Diagnostic::error(span, format!("no {what} named {name}")).maybe_hint(hint),
+            Diagnostic::error(span, format!("no {what} named {name}")).absence(hint),
         );
     }
 
@@ -172,13 +181,10 @@ impl Body<'_, '_> {
         let warning = if named.is_empty() {
             let names =
                 clients.iter().flat_map(|c| c.groups.iter().chain([&c.name])).map(String::as_str);
-            let hint = did_you_mean(&name, names)
-                .unwrap_or(format!("add <client name=\"{name}\" kind=\"{kind}\"/>"));
-            Diagnostic::warning(
-                span,
-                format!("no client or group of clients named {name} is declared"),
-            )
-            .hint(hint)
+            let message = format!("no client or group of clients named {name} is declared");
+            let warning = Diagnostic::warning(span, message).absence(did_you_mean(&name, names));
+            let hint = format!("add <client name=\"{name}\" kind=\"{kind}\"/>");
+            if warning.is_absence { warning.hint(hint) } else { warning }
         } else {
             Diagnostic::warning(span, format!("{name} is not declared to take {kind} commands"))
         };
@@ -211,19 +217,34 @@ impl Body<'_, '_> {
 impl Compiler<'_> {
     pub(super) fn lint(&mut self) {
         let facts = std::mem::take(&mut self.facts);
+        let spawned = &self.program.spawn_names;
         for (name, error) in facts.unknown {
             // A name that is all filled in could be anything, and must not excuse every typo.
-            if !self.program.spawn_names.iter().any(|form| !form.is_open() && form.matches(&name)) {
-                self.diagnostics.push(error);
+            if spawned.iter().any(|form| !form.is_open() && form.matches(&name)) {
+                continue;
             }
+            let whole_names = spawned.iter().filter_map(|form| match form {
+                NamePattern::Exactly(name) => Some(name.as_str()),
+                _ => None,
+            });
+            self.diagnostics.push(match did_you_mean(&name, whole_names) {
+                Some(hint) if error.is_absence => {
+                    Diagnostic::error(error.span, error.message).hint(hint)
+                }
+                _ => error,
+            });
         }
+        let mut reported = HashSet::default();
         for sent in &facts.signals {
-            self.judge(sent).into_iter().for_each(|warning| self.diagnostics.push(warning));
+            if let Some(warning) = self.judge(sent).filter(|_| reported.insert(sent.span)) {
+                self.diagnostics.push(warning);
+            }
         }
         for (name, span) in self.sheets.iter().flat_map(|sheet| sheet.states.iter().skip(1)) {
             if !facts.entered.contains(span) {
                 let warning =
-                    Diagnostic::warning(*span, format!("nothing enters the state {name}"));
+                    Diagnostic::warning(*span, format!("nothing enters the state {name}"))
+                        .absence(None);
                 self.diagnostics
                     .push(warning.hint(format!("add <become state=\"{name}\"/> to a case")));
             }
@@ -233,7 +254,7 @@ impl Compiler<'_> {
                 let hint = did_you_mean(&key, facts.keys_set.iter().flatten().map(Text::as_str));
                 let warning =
                     Diagnostic::warning(span, format!("no wait or communique has the key {key}"));
-                self.diagnostics.push(warning.maybe_hint(hint));
+                self.diagnostics.push(warning.absence(hint));
             }
         }
     }
@@ -245,7 +266,7 @@ impl Compiler<'_> {
         let Some(signal) = program.signals.get(name).map(SignalId) else {
             let warning =
                 Diagnostic::warning(sent.span, format!("no action takes the signal {name}"));
-            return Some(warning.maybe_hint(did_you_mean(name, program.signals.iter())));
+            return Some(warning.absence(did_you_mean(name, program.signals.iter())));
         };
         let (whom, classes): (&str, Vec<ClassId>) = match &sent.to {
             Recipient::Anyone => return None,
@@ -272,10 +293,13 @@ impl Compiler<'_> {
         let mut actions =
             classes.iter().flat_map(|&class| program.class(class).actions_for(signal)).peekable();
         if actions.peek().is_none() {
-            return Some(Diagnostic::warning(
-                sent.span,
-                format!("no action of {whom} takes the signal {name}"),
-            ));
+            return Some(
+                Diagnostic::warning(
+                    sent.span,
+                    format!("no action of {whom} takes the signal {name}"),
+                )
+                .absence(None),
+            );
         }
         let args = sent.args?;
         let params = actions

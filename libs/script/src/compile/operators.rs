@@ -1,5 +1,7 @@
 //! Arithmetic and comparison. Where the types are known to be numeric, nothing is boxed.
 
+use dramaturg_source::Diagnostic;
+
 use super::body::{At, Body, Label, Operand};
 use crate::program::{Arithmetic, Binary, Comparison, N, Op, STATE_COLUMN, Unary};
 use crate::syntax::{Expr, ExprKind};
@@ -30,7 +32,7 @@ impl Body<'_, '_> {
                 Number | Text | Any,
             ) => (Number, Number),
             _ => {
-                let error = dramaturg_source::Diagnostic::error(self.span, f.refusal(a.ty, b.ty));
+                let error = Diagnostic::error(self.span, f.refusal(a.ty, b.ty));
                 let hint =
                     (f == Add && a.ty == List).then(|| "%append(list, item) adds an item".into());
                 return self.report(error.maybe_hint(hint));
@@ -133,7 +135,10 @@ impl Body<'_, '_> {
         };
         if !comparable {
             let how = if test.is_equality() { "" } else { " for order" };
-            return self.error(self.span, format!("cannot compare {} with {}{how}", a.ty, b.ty));
+            let message = format!("cannot compare {} with {}{how}", a.ty, b.ty);
+            let is_chained = a.ty == Bool && b.ty == Number && !test.is_equality();
+            let hint = is_chained.then(|| "write a lt b and b lt c".into());
+            return self.report(Diagnostic::error(self.span, message).maybe_hint(hint));
         }
         let (a, b) = (self.source(a), self.source(b));
         self.result(Bool, |d| Op::CompareValues { test, d, a, b })

@@ -106,8 +106,10 @@ impl Body<'_, '_> {
             _ => {
                 let error = self.unknown_name(name);
                 self.unless_spawned(name, error);
+                // It is not a constant, or more would be said of a text that nobody meant.
                 let name = self.constant(name);
-                self.boxed(name)
+                let a = self.source(name);
+                self.result(Type::Any, |d| Op::Move { d, a, ty: Type::Any })
             }
         }
     }
@@ -131,9 +133,9 @@ impl Body<'_, '_> {
             true => None,
             false => owner().or_else(|| did_you_mean(name, near)),
         };
-        let hint = hint
-            .unwrap_or_else(|| format!("declare it with <var>, or write '{name}' for the text"));
-        Diagnostic::error(self.span, format!("no variable named {name}")).hint(hint)
+        let error = Diagnostic::error(self.span, format!("no variable named {name}")).absence(hint);
+        let advice = format!("declare it with <var>, or write '{name}' for the text");
+        if error.is_absence { error.hint(advice) } else { error }
     }
 
     pub fn field(&mut self, of: &Expr, name: &Word) -> Operand {
@@ -190,7 +192,7 @@ impl Body<'_, '_> {
                         "length" => Some("write %length(…)".into()),
                         _ => did_you_mean(&name.text, self.cx.program.fields.iter()),
                     };
-                    self.report(Diagnostic::warning(name.span, message).maybe_hint(hint));
+                    self.report(Diagnostic::warning(name.span, message).absence(hint));
                 }
                 let name = self.constant(&*name.text);
                 self.named_field(of, name, Type::Any)
@@ -237,7 +239,7 @@ impl Body<'_, '_> {
         let names = self.cx.program.class(class).visible().map(|variable| &*variable.name);
         let error =
             Diagnostic::error(name.span, format!("{agent} has no variable named {}", name.text));
-        self.report(error.maybe_hint(did_you_mean(&name.text, names)))
+        self.report_once(error.absence(did_you_mean(&name.text, names)))
     }
 
     fn now(&mut self, name: &Word) -> Operand {
@@ -286,7 +288,7 @@ impl Body<'_, '_> {
             let agent = &self.cx.sheets[class.index()].name;
             let hint = did_you_mean(name, states.states.iter().map(|state| &*state.name));
             let error = Diagnostic::error(span, format!("{agent} has no state named {name}"));
-            self.report(error.maybe_hint(hint));
+            self.report_once(error.absence(hint));
         }
         found
     }

@@ -48,6 +48,10 @@ impl Body<'_, '_> {
             }
             _ => String::new(),
         };
+        if verb.is_empty() {
+            self.error(span, "a system command starts with a word that is written out");
+            return None;
+        }
         if verb == "log" {
             return Some(Effect::Log(self.log_text(template)));
         }
@@ -83,13 +87,10 @@ impl Body<'_, '_> {
                     Some((_, usage)) => {
                         Diagnostic::error(span, format!("this is written: {usage}"))
                     }
-                    None => {
-                        Diagnostic::error(span, format!("unknown system command {verb}").trim_end())
-                            .hint(
-                                did_you_mean(&verb, verbs)
-                                    .unwrap_or(format!("they are {}", verbs.join(", "))),
-                            )
-                    }
+                    None => Diagnostic::error(span, format!("unknown system command {verb}")).hint(
+                        did_you_mean(&verb, verbs)
+                            .unwrap_or(format!("they are {}", verbs.join(", "))),
+                    ),
                 });
                 return None;
             }
@@ -146,7 +147,7 @@ impl Body<'_, '_> {
                     let hint = did_you_mean(wanted, self.cx.program.template_names.iter());
                     self.report(
                         Diagnostic::error(span, format!("no template named {wanted}"))
-                            .maybe_hint(hint),
+                            .absence(hint),
                     )
                 }
             });

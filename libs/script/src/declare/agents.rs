@@ -87,6 +87,7 @@ impl Declarer<'_, '_> {
             _ => {
                 let sheet = copied.as_ref().map(|copied| self.sheets[copied.class.index()].clone());
                 let mut sheet = Sheet { name: self.name(template), ..sheet.unwrap_or_default() };
+                sheet.is_partial |= copied.is_none() && element.get("like").is_some();
                 sheet.add(element, self.diagnostics);
                 self.size += sheet.size();
                 self.sheets.push(sheet);
@@ -123,7 +124,7 @@ impl Declarer<'_, '_> {
         let Some(original) = self.program.template_names.get(&name).map(|at| at as usize) else {
             let hint = did_you_mean(&name, self.program.template_names.iter());
             let error = Diagnostic::error(written.span(), format!("no agent named {name}"));
-            self.diagnostics.push(error.maybe_hint(hint));
+            self.diagnostics.push(error.absence(hint));
             return None;
         };
         if let Some(start) = chain.iter().position(|&waiting| waiting == original) {

@@ -53,7 +53,7 @@ impl<'f> Loader<'f> {
             Err(error) => error.to_string(),
         };
         let span = from.unwrap_or_else(|| Span::new(self.sources.add(path, String::new()), 0..0));
-        self.diagnostics.error(span, format!("cannot read {path}: {reason}"));
+        self.diagnostics.unread(Diagnostic::error(span, format!("cannot read {path}: {reason}")));
         None
     }
 
@@ -62,10 +62,11 @@ impl<'f> Loader<'f> {
         self.bundle.files.insert(path.to_owned(), bytes);
         let Some(file) = file else { return Element::default() };
         let mut root = xml::parse(file, self.sources.text(file), &mut self.diagnostics);
+        schema::close_unclosed(&mut root, rules);
+        schema::check(&mut root, rules, &mut self.diagnostics);
         if root.children.is_empty() && self.chain.is_empty() && !self.diagnostics.has_errors() {
             self.diagnostics.error(root.span, format!("{path} has no elements in it"));
         }
-        schema::check(&mut root, rules, &mut self.diagnostics);
         root
     }
 
@@ -95,11 +96,11 @@ impl<'f> Loader<'f> {
         if let Some(span) = from {
             if self.chain.len() > MAX_CHAIN {
                 let message = format!("includes nest over the limit of {MAX_CHAIN} deep");
-                return self.diagnostics.error(span, message);
+                return self.diagnostics.unread(Diagnostic::error(span, message));
             }
             if self.bundle.files.len() >= MAX_FILES {
                 let message = format!("the show is over the limit of {MAX_FILES} files");
-                return self.diagnostics.error(span, message);
+                return self.diagnostics.unread(Diagnostic::error(span, message));
             }
         }
         let root = self.parse(&path, bytes, &vocabulary.rules);

@@ -6,12 +6,37 @@ use dramaturg_source::{Diagnostic, Diagnostics, suggest};
 use crate::vocabulary::Rule;
 use crate::xml::Element;
 
+/// The rules of the elements that can be directly inside one.
+fn allowed_in<'r>(parent: &str, rules: &'r [Rule]) -> impl Iterator<Item = &'r Rule> + Clone {
+    let is_case = is_case(parent, rules);
+    rules.iter().filter(move |rule| {
+        rule.within.contains(&parent) || is_case && rule.within.contains(&"case")
+    })
+}
+
+/// Whether an element can stand for its only case.
+fn is_case(name: &str, rules: &[Rule]) -> bool {
+    rules.iter().any(|rule| rule.name == "case" && rule.within.contains(&name))
+}
+
+/// Ends each element that was never closed before the first child that cannot be inside it.
+pub(super) fn close_unclosed(parent: &mut Element, rules: &[Rule]) {
+    for mut child in std::mem::take(&mut parent.children) {
+        close_unclosed(&mut child, rules);
+        let is_stray = |inner: &Element| {
+            child.is_unclosed && !allowed_in(&child.name, rules).any(|rule| rule.name == inner.name)
+        };
+        let end = child.children.iter().position(is_stray).unwrap_or(child.children.len());
+        let following = child.children.split_off(end);
+        parent.children.push(child);
+        parent.children.extend(following);
+    }
+}
+
 pub(super) fn check(parent: &mut Element, rules: &[Rule], diagnostics: &mut Diagnostics) {
     let within = parent.name.as_str();
     let rule = rules.iter().find(|rule| rule.name == within);
-    let is_case = rules.iter().any(|rule| rule.name == "case" && rule.within.contains(&within));
-    let fits =
-        |rule: &&Rule| rule.within.contains(&within) || is_case && rule.within.contains(&"case");
+    let (is_case, allowed) = (is_case(within, rules), allowed_in(within, rules));
     if !parent.text.trim().is_empty() && !rule.is_some_and(|rule| rule.holds_text) {
         let stray = parent.text.len() - parent.text.trim_start().len();
         let first_line = parent.text[stray..].lines().next().unwrap_or_default().trim_end();
@@ -21,15 +46,27 @@ pub(super) fn check(parent: &mut Element, rules: &[Rule], diagnostics: &mut Diag
         diagnostics.push(error.maybe_hint(hint));
     }
     parent.children.retain_mut(|child| {
-        let Some(rule) = rules.iter().filter(fits).find(|rule| rule.name == child.name) else {
-            let allowed: Vec<&str> = rules.iter().filter(fits).map(|rule| rule.name).collect();
-            diagnostics.push(misplaced(child, within, rules, &allowed));
-            return false;
-        };
+        let named = |name: &str| allowed.clone().find(|rule| rule.name == name);
+        let rule = named(&child.name).or_else(|| {
+            let names: Vec<&str> = allowed.clone().map(|rule| rule.name).collect();
+            diagnostics.push(misplaced(child, within, rules, &names));
+            // Going on as if it were spelt right saves errors for the absence of what it declares.
+            let is_known = rules.iter().any(|rule| rule.name == child.name);
+            let meant = suggest(&child.name, names).filter(|_| !is_known).and_then(named);
+            meant.filter(|rule| has_attributes_of(child, rule))
+        });
+        let Some(rule) = rule else { return false };
+        rule.name.clone_into(&mut child.name);
         let complete = check_attributes(child, rule, diagnostics);
         check(child, rules, diagnostics);
         complete
     });
+}
+
+fn has_attributes_of(element: &Element, rule: &Rule) -> bool {
+    let takes = |given: &str| rule.attributes.iter().any(|(name, _)| *name == given);
+    element.attributes.iter().all(|attribute| takes(&attribute.name))
+        && rule.attributes.iter().all(|(name, required)| !required || element.get(name).is_some())
 }
 
 fn inside(parent: &str) -> String {

@@ -20,6 +20,8 @@ pub(crate) struct Sheet<'a> {
     pub functions: Vec<&'a Element>,
     /// The dialects' elements.
     pub others: Vec<&'a Element>,
+    /// What it is `like` was not found, which explains whatever it seems to lack.
+    pub is_partial: bool,
 }
 
 impl<'a> Sheet<'a> {

@@ -46,6 +46,7 @@ pub(super) fn declare(agent: &Element, vars: &mut Vec<Var>, diagnostics: &mut Di
             (Some(value), ..) => first_value(value, ty, diagnostics),
             (None, Some(var), _) if ty.is_none_or(|ty| ty == var.first.ty()) => var.first.clone(),
             (None, _, Some(ty)) => Value::blank(ty),
+            (None, ..) if element.get("type").is_some() => Value::default(),
             (None, ..) => {
                 let error =
                     Diagnostic::error(element.span, format!("{name} needs a value or a type"));

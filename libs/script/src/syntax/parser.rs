@@ -1,5 +1,7 @@
 //! The parser's cursor, and the ways in.
 
+use std::ops::Range;
+
 use dramaturg_source::{Diagnostic, Diagnostics, Span};
 
 use super::{Expr, ExprKind, Statement, Word};
@@ -17,6 +19,8 @@ pub(super) type Parsed<T> = Result<T, Reported>;
 pub(super) struct Parser<'a> {
     pub source: &'a Written,
     pub at: usize,
+    /// The white space and comments that were last stepped over.
+    gap: Range<usize>,
     pub depth: usize,
     /// The height of the tallest expression read since this was last cleared.
     pub height: usize,
@@ -82,19 +86,49 @@ pub(crate) fn constant(text: &str) -> Option<Value> {
 
 impl<'a> Parser<'a> {
     fn new(source: &'a Written, diagnostics: &'a mut Diagnostics) -> Self {
-        Parser { source, at: 0, depth: 0, height: 0, gave_up: false, diagnostics }
+        Parser { source, at: 0, gap: 0..0, depth: 0, height: 0, gave_up: false, diagnostics }
     }
 
     pub fn rest(&self) -> &'a str {
         &self.source[self.at..]
     }
 
+    /// Where the last thing that was read ends.
+    fn token_end(&self) -> usize {
+        if self.at == self.gap.end { self.gap.start } else { self.at }
+    }
+
     pub fn span_from(&self, start: usize) -> Span {
-        self.source.span_of(start..start + self.source[start..self.at].trim_end().len())
+        self.source.span_of(start..self.token_end().max(start))
+    }
+
+    /// The last character that was read.
+    fn last_span(&self) -> Span {
+        self.span_from(self.source.floor_char_boundary(self.token_end().saturating_sub(1)))
+    }
+
+    /// Whether a comma comes next, between digits.
+    pub fn sees_decimal_comma(&self) -> bool {
+        let is_digit = |c: char| c.is_ascii_digit();
+        self.source[..self.at].ends_with(is_digit)
+            && self.rest().strip_prefix(',').is_some_and(|after| after.starts_with(is_digit))
+    }
+
+    /// The end of a statement. If its line ends there, the next can be read all the same.
+    pub fn semicolon(&mut self) -> Parsed<()> {
+        if self.eat(";") {
+            return Ok(());
+        }
+        if !self.source[self.token_end()..self.at].contains('\n') {
+            return self.expected(";");
+        }
+        self.diagnostics.error(self.last_span(), "expected ; after this");
+        Ok(())
     }
 
     /// Steps over white space and comments, and gives the place of the next token.
     pub fn skip(&mut self) -> usize {
+        let start = self.token_end();
         loop {
             let rest = self.rest().trim_start();
             self.at = self.source.len() - rest.len();
@@ -108,6 +142,7 @@ impl<'a> Parser<'a> {
                 }
                 self.at += end.map_or(rest.len(), |end| end + 4);
             } else {
+                self.gap = start..self.at;
                 return self.at;
             }
         }
@@ -168,11 +203,10 @@ impl<'a> Parser<'a> {
         let word = self.peek_word();
         let found = match self.rest().chars().next() {
             None => {
-                let end = self.source.trim_end().len();
-                let last = self.source.floor_char_boundary(end.saturating_sub(1));
-                let span =
-                    if end == 0 { self.source.span() } else { self.source.span_of(last..end) };
-                let place = if end == 0 { "here" } else { "after this" };
+                let (span, place) = match self.token_end() {
+                    0 => (self.source.span(), "here"),
+                    _ => (self.last_span(), "after this"),
+                };
                 return self.fail(Diagnostic::error(span, format!("expected {what} {place}")));
             }
             Some(c) if word.is_empty() => &self.rest()[..c.len_utf8()],
@@ -180,6 +214,9 @@ impl<'a> Parser<'a> {
         };
         let hint = match found {
             "=" => Some("to compare, write eq"),
+            "," if self.sees_decimal_comma() => {
+                Some("a number has a point before its fraction, as in 0.5")
+            }
             "‘" | "’" | "“" | "”" | "„" => Some("put text in straight quotes, ' or \""),
             "AND" | "OR" | "NOT" | "LT" | "LE" | "GT" | "GE" | "EQ" | "NE" | "MOD" => {
                 Some("operators are written in lower case")

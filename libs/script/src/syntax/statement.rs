@@ -3,7 +3,7 @@
 use dramaturg_source::Diagnostic;
 
 use super::parser::{Parsed, Parser, Reported};
-use super::{Assign, Expr, ExprKind, Loop, Statement};
+use super::{Assign, Expr, ExprKind, Loop, Statement, Word};
 use crate::names::Form;
 use crate::program::Arithmetic;
 
@@ -77,7 +77,7 @@ impl Parser<'_> {
         } else {
             self.simple(out)?;
             // The last statement of a block needs no semicolon.
-            return if self.at_end() || self.sees("}") { Ok(()) } else { self.expect(";") };
+            return if self.at_end() || self.sees("}") { Ok(()) } else { self.semicolon() };
         };
         out.push(statement);
         Ok(())
@@ -113,7 +113,7 @@ impl Parser<'_> {
             } else {
                 out.push(self.assignment()?);
             }
-            if !self.eat(",") {
+            if self.sees_decimal_comma() || !self.eat(",") {
                 return Ok(());
             }
         }
@@ -121,15 +121,20 @@ impl Parser<'_> {
 
     fn declaration(&mut self, out: &mut Vec<Statement>) -> Parsed<()> {
         let name = self.word("a name")?;
-        if let Some(reason) = Form::Word.refusal(&name.text) {
-            return self.fail(Diagnostic::error(name.span, reason));
-        }
+        self.check_local(&name)?;
         let value = if self.eat("=") { self.expression().map(Some) } else { Ok(None) };
         // It is declared even if its value is broken, so that its uses are not errors too.
         let broken = Expr { kind: ExprKind::Error, span: name.span };
         let failed = value.is_err();
         out.push(Statement::Var(name, value.unwrap_or(Some(broken))));
         if failed { Err(Reported) } else { Ok(()) }
+    }
+
+    fn check_local(&mut self, name: &Word) -> Parsed<()> {
+        match Form::Word.refusal(&name.text) {
+            Some(reason) => self.fail(Diagnostic::error(name.span, reason)),
+            None => Ok(()),
+        }
     }
 
     fn step(&mut self) -> Option<Arithmetic> {
@@ -209,6 +214,7 @@ impl Parser<'_> {
         if !self.peek_word().is_empty() {
             let item = self.word("a name")?;
             if self.eat_word("in") {
+                self.check_local(&item)?;
                 let list = self.expression()?;
                 self.expect(")")?;
                 return Ok(Statement::Each(item, list, self.body()?));

@@ -20,6 +20,8 @@ pub struct Element {
     pub children: Vec<Element>,
     /// All the text directly inside it, without comments.
     pub text: Written,
+    /// It has no closing tag, so its last children may be meant to follow it.
+    pub(crate) is_unclosed: bool,
 }
 
 #[derive(Clone, Debug)]

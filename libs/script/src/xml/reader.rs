@@ -5,7 +5,6 @@ use std::ops::Range;
 use dramaturg_source::{Diagnostic, Diagnostics, FileId, Span};
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
-use quick_xml::events::attributes::AttrError;
 use quick_xml::events::{BytesStart, Event};
 
 use super::{Attribute, Element, Written};
@@ -36,6 +35,29 @@ struct Builder<'a> {
 fn is_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_alphanumeric() || "_-:.".contains(c))
+}
+
+/// What to say of markup that the reader could not get through.
+fn unfinished(markup: &str) -> (&'static str, &'static str) {
+    match markup {
+        _ if markup.starts_with("<!--") => ("this comment is never closed", "end it with -->"),
+        _ if markup.starts_with("<![CDATA[") => {
+            ("this CDATA section is never closed", "end it with ]]>")
+        }
+        _ if markup.starts_with("<?") => ("this declaration is never closed", "end it with ?>"),
+        _ if markup.starts_with("</") => ("this closing tag is never finished", "end it with >"),
+        _ => ("this starts neither a comment nor CDATA", "write <!-- … -->, or <![CDATA[ … ]]>"),
+    }
+}
+
+/// Whether the next tag of this name is a closing one.
+fn closes_next(rest: &str, name: &str) -> bool {
+    let closes = rest.split('<').skip(1).find_map(|tag| {
+        let bare = tag.trim_start_matches('/');
+        let written = bare.split(|c: char| c.is_whitespace() || "/>".contains(c)).next()?;
+        written.eq_ignore_ascii_case(name).then_some(bare.len() < tag.len())
+    });
+    closes.unwrap_or(false)
 }
 
 impl Builder<'_> {
@@ -69,9 +91,9 @@ impl Builder<'_> {
                     if self.open.len() > MAX_XML_DEPTH {
                         let message =
                             format!("elements nest over the limit of {MAX_XML_DEPTH} deep");
-                        return self.give_up(start, message);
+                        return self.give_up(start, message, "look for tags that are never closed");
                     }
-                    self.open_element(start, &tag, empty);
+                    self.open_element(&tag, empty);
                 }
                 Ok(Event::End(tag)) => self.close_element(start..end, tag.name().0),
                 Ok(Event::Text(_) | Event::GeneralRef(_)) => {
@@ -85,16 +107,17 @@ impl Builder<'_> {
                 }
                 Ok(Event::Eof) => return None,
                 Ok(_) => {}
-                Err(error) if self.source[start..].get(1..2).is_some_and(|c| "!?/".contains(c)) => {
-                    return self.give_up(start, format!("broken XML: {error}"));
+                Err(_) if self.source[start..].get(1..2).is_some_and(|c| "!?/".contains(c)) => {
+                    let (message, hint) = unfinished(&self.source[start..]);
+                    return self.give_up(start, message.into(), hint);
                 }
                 Err(_) => return self.refuse_broken_tag(start, None),
             }
         }
     }
 
-    fn give_up(&mut self, at: usize, message: String) -> Option<usize> {
-        self.diagnostics.error(self.span(at..at + 1), message);
+    fn give_up(&mut self, at: usize, message: String, hint: &str) -> Option<usize> {
+        self.diagnostics.unread(Diagnostic::error(self.span(at..at + 1), message).hint(hint));
         self.cut_short = true;
         None
     }
@@ -120,7 +143,7 @@ impl Builder<'_> {
             return Some(self.source.ceil_char_boundary(at + 1));
         }
         let span = self.span(at + 1..at + 1 + name.len());
-        self.diagnostics.push(
+        self.diagnostics.unread(
             Diagnostic::error(span, format!("the tag <{name}> is never finished"))
                 .hint("look for a missing quote or >"),
         );
@@ -177,29 +200,50 @@ impl Builder<'_> {
         start..start + part.len()
     }
 
-    fn open_element(&mut self, at: usize, tag: &BytesStart, empty: bool) {
+    /// Takes an attribute's name and value from the front of `rest`. The reader's own way gives up
+    /// on a value without quotes, and the element would then seem to lack it.
+    fn attribute<'s>(&mut self, rest: &mut &'s str) -> Option<(&'s str, &'s str)> {
+        let word_end = |text: &str, or: &str| {
+            text.find(|c: char| c.is_whitespace() || or.contains(c)).unwrap_or(text.len())
+        };
+        let (name, after) = rest.split_at(word_end(rest, "=").max(rest.ceil_char_boundary(1)));
+        *rest = after.trim_start();
+        let Some(written) = rest.strip_prefix('=').map(str::trim_start).filter(|v| !v.is_empty())
+        else {
+            let span = self.span(self.range_of(name));
+            self.diagnostics.error(span, "an attribute needs a value: name=\"value\"");
+            *rest = rest.trim_start_matches('=');
+            return None;
+        };
+        let (first, inside) = written.split_at(written.ceil_char_boundary(1));
+        let (value, after) = match first {
+            "\"" | "'" => inside.split_once(first).unwrap_or(inside.split_at(inside.len())),
+            _ => {
+                let curly = ['“', '”', '„', '‘', '’'];
+                let quoted = inside.split_once(curly).filter(|_| first.starts_with(curly));
+                let (value, after) = quoted.unwrap_or(written.split_at(word_end(written, "")));
+                let (blamed, message) = match quoted {
+                    Some(_) => (first, "this value needs straight quotes, \" or '"),
+                    None => (value, "this value needs quotes"),
+                };
+                self.diagnostics.error(self.span(self.range_of(blamed)), message);
+                (value, after)
+            }
+        };
+        *rest = after.trim_start();
+        Some((name, value))
+    }
+
+    fn open_element(&mut self, tag: &BytesStart, empty: bool) {
         let span = self.span(self.range_of(tag.name().0));
         let name = tag.name().0.to_lowercase();
         let mut element = Element { name, span, text: Written::empty(span), ..Element::default() };
-        for attribute in tag.attributes().with_checks(false) {
-            let attribute = match attribute {
-                Ok(attribute) => attribute,
-                Err(error) => {
-                    let (offset, message) = match error {
-                        AttrError::UnquotedValue(offset) => (offset, "this value needs quotes"),
-                        AttrError::ExpectedEq(offset) | AttrError::ExpectedValue(offset) => {
-                            (offset.saturating_sub(1), "an attribute needs a value: name=\"value\"")
-                        }
-                        _ => (0, "this tag's attributes cannot be read"),
-                    };
-                    self.diagnostics.error(self.span(at + 1 + offset..at + 2 + offset), message);
-                    break;
-                }
-            };
-            let name = attribute.key.0.to_lowercase();
-            let span = self.span(self.range_of(attribute.key.0));
+        let mut rest = tag[tag.name().0.len()..].trim_start();
+        while !rest.is_empty() {
+            let Some((written, raw)) = self.attribute(&mut rest) else { continue };
+            let (name, span) = (written.to_lowercase(), self.span(self.range_of(written)));
             let mut value = Written::empty(span);
-            self.resolve(self.range_of(&attribute.value), &mut value, true);
+            self.resolve(self.range_of(raw), &mut value, true);
             if element.get(&name).is_some() {
                 self.diagnostics.error(span, format!("{name} is given twice"));
             } else if element.attributes.len() < MAX_ATTRIBUTES {
@@ -216,23 +260,24 @@ impl Builder<'_> {
             self.close_down_to(depth + 2);
             return self.close_innermost();
         }
-        let span = self.span(range);
+        let (rest, span) = (&self.source[range.end..], self.span(range));
         let Element { name: open, span: opened, .. } = self.innermost();
         if open.is_empty() {
             return self.diagnostics.error(span, format!("</{written}> closes nothing"));
         }
-        let misspelt = dramaturg_source::suggest(&name, [open.as_str()]).is_some();
+        let is_spare = closes_next(rest, open);
         let error = Diagnostic::error(span, format!("expected </{open}>, found </{written}>"))
             .related(*opened, "opened here");
         self.diagnostics.push(error);
-        if misspelt {
+        if !is_spare {
             self.close_innermost();
         }
     }
 
     fn close_down_to(&mut self, depth: usize) {
         while self.open.len() > depth {
-            let Element { name, span, .. } = self.innermost();
+            let Element { name, span, is_unclosed, .. } = self.innermost();
+            *is_unclosed = true;
             let error = Diagnostic::error(*span, format!("<{name}> is never closed"))
                 .hint(format!("add </{name}>, or end the tag with />"));
             if !self.cut_short {
