@@ -113,3 +113,10 @@ pub fn compare(printed: &str, expected: &str) -> Result<(), String> {
 pub fn play_once(show: &Arc<Show>, run: &Run) -> String {
     play(show, run, Way::SkippingIdleTicks).0
 }
+
+/// The seeds of a random test, unless the environment has others, as in `SEEDS=0..100000`.
+pub fn seeds(usual: std::ops::Range<u64>) -> std::ops::Range<u64> {
+    let Ok(range) = std::env::var("SEEDS") else { return usual };
+    let (first, end) = range.split_once("..").expect("SEEDS is written as in 0..1000");
+    first.parse().unwrap()..end.parse().unwrap()
+}

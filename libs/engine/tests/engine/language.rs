@@ -8,7 +8,7 @@ use dramaturg_engine::{Bundle, Report, Show, lines};
 
 use crate::harness::{Run, compare, play_every_way};
 
-fn scripts(folder: &Path) -> Vec<PathBuf> {
+pub fn scripts(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> =
         fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
@@ -33,7 +33,7 @@ fn comments<'a>(text: &'a str, word: &str) -> Vec<&'a str> {
 }
 
 /// A script's files: itself, and what follows each line `==> path`.
-fn bundle(text: &str, save: impl Fn(&str) -> Vec<u8>) -> Bundle {
+pub fn bundle(text: &str, save: impl Fn(&str) -> Vec<u8>) -> Bundle {
     let mut parts = text.split("\n==> ");
     let mut bundle = Bundle::single(save(parts.next().unwrap()));
     bundle.files.extend(
@@ -108,7 +108,7 @@ fn with_places(expected: &str, bundle: &Bundle) -> Result<String, String> {
     })
 }
 
-fn settings(text: &str, show: &Show) -> Result<Run, String> {
+pub fn settings(text: &str, show: &Show) -> Result<Run, String> {
     let mut run = Run { ticks: 10, ..Run::default() };
     for setting in comments(text, "run").into_iter().flat_map(str::split_whitespace) {
         match setting.split_once('=') {
