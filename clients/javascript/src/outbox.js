@@ -26,6 +26,7 @@ export class Outbox {
   #bytes = 0;
   #sent = 0;
   #sentBytes = 0;
+  #lastRefusal = "";
 
   get isEmpty() {
     return this.#kept.length === 0;
@@ -72,7 +73,9 @@ export class Outbox {
 
   /** @param {{number: string, reason: string}} refusal */
   refuse({ number, reason }) {
-    console.warn("dramaturg: the show refused an input:", reason);
+    // A tracker with the wrong agent's name is refused many times a second.
+    if (reason !== this.#lastRefusal) console.warn("dramaturg: the show refused an input:", reason);
+    this.#lastRefusal = reason;
     const kept = this.#kept[Number(number) - this.oldest];
     if (kept) kept.refusal = reason;
   }

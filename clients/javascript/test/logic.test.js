@@ -51,6 +51,8 @@ test("the outbox sends again what has no acknowledgement", async (t) => {
   const receipts = [outbox.add({}), outbox.add({}), outbox.add({})];
   assert.deepEqual([numbers(), numbers()], [[1, 2, 3], []]);
   outbox.refuse({ number: "2", reason: "no such agent" });
+  outbox.refuse({ number: "0", reason: "no such agent" });
+  assert.equal(console.warn.mock.callCount(), 1);
   outbox.acknowledge({ number: "1", unjournaled: false });
   outbox.acknowledge({ number: "0", unjournaled: false });
   outbox.rewind();

@@ -69,6 +69,13 @@ def test_the_outbox_sends_again_what_has_no_acknowledgement():
         receipts[1].result(0)
 
 
+def test_a_refusal_that_repeats_is_logged_once(caplog):
+    outbox = Outbox()
+    for reason in ("no Head", "no Head", "no Hand"):
+        outbox.refuse(wire.Refusal(reason=reason))
+    assert [message[-4:] for message in caplog.messages] == ["Head", "Hand"]
+
+
 def test_the_outbox_is_bounded_and_a_refusal_uses_up_no_number():
     outbox = Outbox()
     with pytest.raises(ValueError, match="over the limit"):

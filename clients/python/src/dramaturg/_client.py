@@ -152,7 +152,8 @@ class Client:
 
         The future is done when the show has acted on it. Its result is `True`, or `False` if the
         show's journal is failing, so that a crash would lose it. It raises `RefusedError` if the
-        show cannot take the input, and `DisconnectedError` if the client ends first.
+        show cannot take the input, and `DisconnectedError` if the client ends first. Its
+        callbacks run on the background thread, and must not block.
 
         Raises:
             BacklogError: Too many inputs are waiting.

@@ -28,6 +28,7 @@ class Outbox:
         self._unsent: deque[_Kept] = deque()
         self._bytes = self._sent_bytes = 0
         self._refusals: dict[int, str] = {}
+        self._last_refusal = ""
 
     def __len__(self) -> int:
         return len(self._sent) + len(self._unsent)
@@ -72,7 +73,10 @@ class Outbox:
         self._sent_bytes = 0
 
     def refuse(self, refusal: client_pb2.Refusal) -> None:
-        log.warning("the show refused an input: %s", refusal.reason)
+        # A tracker with the wrong agent's name is refused many times a second.
+        if refusal.reason != self._last_refusal:
+            log.warning("the show refused an input: %s", refusal.reason)
+        self._last_refusal = refusal.reason
         if self.oldest <= refusal.number <= self._numbered:
             self._refusals[refusal.number] = refusal.reason
 
