@@ -53,9 +53,11 @@ pub struct Committer<T> {
     head: Link,
     /// The first record of the open segment, when it was made, and the segment's size.
     segment: Option<(Sequence, Instant, usize)>,
-    /// Not yet stored, each with when it was made. The first may be in flight.
+    /// Not yet stored, each with when its wait began. The first may be in flight.
     backlog: VecDeque<(Append, Instant)>,
     flight: Flight,
+    /// When a release was last asked for.
+    polled: Option<Instant>,
     committed: Sequence,
     held: VecDeque<(Sequence, T)>,
     alarm: Option<String>,
@@ -65,8 +67,6 @@ pub struct Committer<T> {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Flight {
-    /// Nothing has been asked for yet.
-    Unused,
     Idle,
     Sent,
     RetryAt(Instant),
@@ -81,7 +81,8 @@ impl<T> Committer<T> {
             head,
             segment: None,
             backlog: VecDeque::new(),
-            flight: Flight::Unused,
+            flight: Flight::Idle,
+            polled: None,
             committed: head.sequence,
             held: VecDeque::new(),
             alarm: None,
@@ -112,8 +113,7 @@ impl<T> Committer<T> {
         let ends = snapshot && (size >= SEGMENT_BYTES || now - opened >= SEGMENT_AGE);
         self.segment = (!ends).then_some((segment, opened, size));
 
-        let last_is_sent =
-            self.backlog.len() == 1 && !matches!(self.flight, Flight::Unused | Flight::Idle);
+        let last_is_sent = self.backlog.len() == 1 && self.flight != Flight::Idle;
         match self.backlog.back_mut() {
             Some((group, _))
                 if !last_is_sent
@@ -141,8 +141,6 @@ impl<T> Committer<T> {
     /// What to store next. Nothing more is given until [`Self::appended`] is called.
     pub fn poll_append(&mut self, now: Instant) -> Option<Append> {
         match self.flight {
-            // However long the writer took to set up, that is no stall.
-            Flight::Unused => self.backlog.iter_mut().for_each(|(_, made)| *made = now),
             Flight::Idle => {}
             Flight::RetryAt(at) if at <= now => {}
             _ => return None,
@@ -188,6 +186,11 @@ impl<T> Committer<T> {
 
     /// The next thing that may be let out. Once fenced, that is only what was committed.
     pub fn poll_release(&mut self, now: Instant) -> Option<(Sequence, T, Durability)> {
+        // Time in which this process was itself starting up or frozen is not held against the
+        // journal, whose answer may be waiting, and may be that another engine has taken over.
+        if self.polled.replace(now).is_none_or(|then| now - then > STALL) {
+            self.backlog.iter_mut().for_each(|(_, made)| *made = now);
+        }
         if self.alarm.is_none() && self.stalls_at().is_some_and(|at| at <= now) {
             self.alarm = Some(format!("a write has taken over {} s", STALL.as_secs()));
         }
@@ -275,6 +278,7 @@ mod tests {
         let (mut committer, now) = start();
         push(&mut committer, now, 1);
         committer.poll_append(now);
+        assert_eq!(released(&mut committer, now), []);
         assert_eq!(committer.deadline(), Some(now + STALL));
         assert_eq!(released(&mut committer, now + STALL), [(1, false)]);
         assert!(committer.alarm().is_some());
@@ -283,11 +287,12 @@ mod tests {
     }
 
     #[test]
-    fn a_writer_that_is_slow_to_set_up_raises_no_alarm() {
+    fn neither_a_slow_start_nor_a_freeze_is_taken_for_a_stall() {
         let (mut committer, now) = start();
         push(&mut committer, now, 1);
         committer.poll_append(now + 9 * STALL);
         assert_eq!(released(&mut committer, now + 9 * STALL), []);
+        assert_eq!(released(&mut committer, now + 99 * STALL), []);
     }
 
     #[test]

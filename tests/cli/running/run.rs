@@ -148,6 +148,24 @@ async fn a_token_guards_all_but_health() {
     assert_eq!(health.unwrap().into_inner().status(), ServingStatus::Serving);
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn reflection_describes_the_service() {
+    use tonic_reflection::pb::v1::ServerReflectionRequest;
+    use tonic_reflection::pb::v1::server_reflection_client::ServerReflectionClient;
+    use tonic_reflection::pb::v1::server_reflection_request::MessageRequest;
+    use tonic_reflection::pb::v1::server_reflection_response::MessageResponse;
+
+    let venue = Venue::new(COUNTER);
+    let show = venue.run("");
+    let asked = MessageRequest::FileContainingSymbol("dramaturg.v1.StoryService".into());
+    let request = ServerReflectionRequest { message_request: Some(asked), ..Default::default() };
+    let mut client = ServerReflectionClient::new(show.channel().await);
+    let mut answers = client.server_reflection_info(stream::iter([request])).await.unwrap();
+    let answer = answers.get_mut().message().await.unwrap().unwrap().message_response;
+    let Some(MessageResponse::FileDescriptorResponse(files)) = answer else { panic!("{answer:?}") };
+    assert!(String::from_utf8_lossy(&files.file_descriptor_proto[0]).contains("WatchPoses"));
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_and_sigterm_stop_it_in_order() {

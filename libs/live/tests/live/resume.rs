@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use dramaturg_delivery::Phase;
 use dramaturg_engine::Tick;
-use dramaturg_journal::{Archive, Committer, Entry, Name, Records, Sequence};
+use dramaturg_journal::{Archive, Committer, Entry, Name, Records, Sequence, Source, TickEntry};
 use dramaturg_live::{Action, Afresh, Effect, Live, Now, ReplayError, Start};
 
-use crate::rig::{Disk, Rig, compile, dawn, later, options, replayed};
+use crate::rig::{Disk, Rig, compile, dawn, later, options, replayed, signal};
 
 pub const SHOW: &str = r#"<show name="T" rate="10"><agent name="A">
   <var name="n" value="0"/>
@@ -73,6 +73,33 @@ fn after_a_crash_it_goes_on_and_is_told_how_long_it_was_down() {
         replayed(&rig.disk).unwrap().0,
         ["start 0", "1 of 1", "2 of 2", "down 42", "3 of 3"]
     );
+}
+
+#[test]
+fn a_call_that_is_repeated_after_a_crash_is_acted_on_once() {
+    let call = |rig: &mut Rig| {
+        rig.live.call(&Source::call("key"), signal("ADD", &[]), 1).unwrap();
+        rig.run(1).take_said()
+    };
+    let mut rig = Rig::start(SHOW);
+    assert_eq!(call(&mut rig), ["start 0", "1 of 1"]);
+    assert_eq!(call(&mut rig.crash(SHOW, 1)), ["down 1"]);
+}
+
+#[test]
+fn a_checkpoint_bridges_the_records_that_a_full_disk_had_to_drop() {
+    let mut rig = added_twice();
+    rig.is_full = true;
+    for _ in 0..70 {
+        rig.send("NOISE", &["x".repeat(500_000).into()]);
+    }
+    assert_eq!(rig.send("ADD", &[]).said.last().unwrap(), "3 of 3");
+    rig.is_full = false;
+    assert_eq!(rig.run(50).live.status().journal_alarm, None);
+    assert!(rig.disk.values().map(Vec::len).sum::<usize>() < 9 << 20, "nothing was dropped");
+    let mut rig = rig.crash(SHOW, 1);
+    assert_eq!(rig.send("ADD", &[]).said, ["down 1", "4 of 4"]);
+    assert_eq!(replayed(&rig.disk).unwrap().0.last().unwrap(), "4 of 4");
 }
 
 #[test]
@@ -152,8 +179,8 @@ fn a_service_can_start_its_stopped_show_again() {
 #[test]
 fn a_replay_names_the_first_tick_that_differs() {
     let mut rig = added_twice();
-    let inputs = vec![crate::rig::signal("ADD", &[])];
-    let silent = dramaturg_journal::TickEntry { number: Tick(35), inputs, ..Default::default() };
+    let inputs = vec![signal("ADD", &[])];
+    let silent = TickEntry { number: Tick(35), inputs, ..Default::default() };
     forge(&mut rig.disk, Entry::Tick(silent));
     assert_eq!(replayed(&rig.disk).err(), Some(ReplayError::Output(Tick(35))));
     let rig = rig.crash(SHOW, 1);

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use dramaturg_delivery::{FromClient, Hello, Item, LinkId, ToClient};
 use dramaturg_engine::{Bundle, Engine, Event, Input, Output, Show, Tick, Value};
-use dramaturg_journal::{Name, Source, UnixMs};
+use dramaturg_journal::{AppendError, Name, Source, UnixMs};
 use dramaturg_live::{Effect, Live, Now, Opening, Options, ReplayError, Step, replay};
 use jiff::tz::TimeZone;
 
@@ -69,6 +69,8 @@ pub struct Rig {
     pub live: Live,
     pub opening: Opening,
     pub disk: Disk,
+    /// While set, every append fails.
+    pub is_full: bool,
     pub now: Now,
     /// What the released ticks said.
     pub said: Vec<String>,
@@ -84,7 +86,7 @@ impl Rig {
         let (live, opening) = Live::open(show, &disk, options, || now).unwrap();
         disk.insert(Name::Show(opening.show.hash), opening.show.bytes.clone());
         let serial = now.wall.0 as u64;
-        let mut rig = Rig { live, opening, disk, now, said: Vec::new(), serial };
+        let mut rig = Rig { live, opening, disk, is_full: false, now, said: Vec::new(), serial };
         rig.perform();
         rig
     }
@@ -106,6 +108,9 @@ impl Rig {
     fn perform(&mut self) {
         while let Some(effect) = self.live.poll_effect(self.now) {
             match effect {
+                Effect::Append(_) if self.is_full => {
+                    self.live.appended(self.now, Err(AppendError::Failed("it is full".into())));
+                }
                 Effect::Append(append) => {
                     self.disk
                         .entry(Name::Segment(append.segment))
