@@ -80,8 +80,10 @@ impl Body<'_, '_> {
         let mut path = Vec::new();
         let target = self.target(&assign.target, &mut path, deferred);
         let (mut how, mut value) = (assign.operator.map_or(How::Set, How::Operate), &assign.value);
+        // A function cannot change its caller's locals, so those can always grow in place.
+        let may_change = self.copies_reads && matches!(target, Some((Root::Own(_), _)));
         if let (How::Set, false, ExprKind::Name(name), ExprKind::System(call, args, options)) =
-            (how, deferred || self.copies_reads, &assign.target.kind, &value.kind)
+            (how, deferred || may_change, &assign.target.kind, &value.kind)
             && let ("append", [list, item], []) = (&*call.text, &args[..], &options[..])
             && is_name(list, name)
             && target.is_some_and(|(_, ty)| ty != Type::Text)

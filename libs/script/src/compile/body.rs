@@ -8,7 +8,7 @@ use super::lints::Accesses;
 use super::statement::Flow;
 use crate::limits::MAX_SLOTS;
 use crate::program::{Class, ClassId, Code, Local, N, Op, Source, V};
-use crate::syntax::{Expr, ExprKind};
+use crate::syntax::Expr;
 use crate::value::{Text, Type, Value};
 
 /// A value that has been worked out, and where it is.
@@ -195,8 +195,7 @@ impl<'c, 'a> Body<'c, 'a> {
     /// Starts a statement that is made of these expressions. Its registers are given back by
     /// releasing the mark.
     pub fn begin(&mut self, exprs: &[&Expr]) -> Mark {
-        self.copies_reads =
-            exprs.iter().any(|expr| expr.any(&|kind| matches!(kind, ExprKind::Call(..))));
+        self.copies_reads = exprs.iter().any(|expr| expr.has_call());
         self.scratch = self.mark();
         self.scratch
     }

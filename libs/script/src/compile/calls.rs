@@ -4,6 +4,7 @@ use dramaturg_source::{Diagnostic, Span, did_you_mean, suggest};
 
 use super::body::{At, Body, Operand};
 use super::references::is_name;
+use super::syscommand::is_system_command;
 use crate::limits::MAX_SECONDS;
 use crate::program::{Builtin, Effect, FieldId, Op, Slot};
 use crate::syntax::{self, Expr, ExprKind, Word};
@@ -35,6 +36,9 @@ impl Body<'_, '_> {
         let Some(&(form, spec)) = calls.iter().find(|(_, spec)| spec.name == name.text) else {
             let hint = match self.has_function(&name.text) {
                 true => Some(format!("did you mean {}, without the %?", name.text)),
+                false if is_system_command(&name.text) => {
+                    Some(format!("write %syscommand('{}')", name.text))
+                }
                 false => suggest(&name.text, calls.iter().map(|(_, spec)| spec.name))
                     .map(|meant| format!("did you mean %{meant}?")),
             };

@@ -1,5 +1,7 @@
 //! Expressions, as values and as conditions.
 
+use dramaturg_source::Diagnostic;
+
 use super::body::{At, Body, Label, Operand};
 use crate::program::{Arithmetic, Comparison, Op, Piece, Source};
 use crate::syntax::{Expr, ExprKind, Operator, Part, Template};
@@ -34,6 +36,9 @@ impl Body<'_, '_> {
             ExprKind::Index(list, index) => self.index(list, index),
             ExprKind::Negate(operand) => {
                 let operand = self.expr(operand);
+                if matches!(operand.ty, Type::Bool | Type::List) {
+                    return self.error(expr.span, format!("{} cannot be negative", operand.ty));
+                }
                 self.arithmetic(Arithmetic::Multiply, operand, Operand::number(-1.0))
             }
             ExprKind::Binary(Operator::Arithmetic(f), a, b) => {
@@ -41,8 +46,14 @@ impl Body<'_, '_> {
                 self.arithmetic(*f, a, b)
             }
             ExprKind::Binary(Operator::Bits(f), a, b) => {
-                let (a, b) = (self.typed(a, Type::Number), self.typed(b, Type::Number));
-                self.binary(*f, a, b)
+                let (x, y) = (self.expr(a), self.expr(b));
+                if x.ty == Type::Bool && y.ty == Type::Bool {
+                    let error = Diagnostic::error(expr.span, "this works on the bits of numbers");
+                    return self.report(error.hint("bools are joined with and, or, and ne"));
+                }
+                let x = self.convert(x, Type::Number, a.span);
+                let y = self.convert(y, Type::Number, b.span);
+                self.binary(*f, x, y)
             }
             ExprKind::Binary(Operator::Compare(test), a, b) => {
                 let (a, b) = self.sides(*test, a, b);
@@ -168,7 +179,11 @@ impl Body<'_, '_> {
     }
 
     fn index(&mut self, list: &Expr, index: &Expr) -> Operand {
+        // The list needs no copy against calls that come after its item is taken.
+        let copies_reads = list.has_call() || index.has_call();
+        let outer = std::mem::replace(&mut self.copies_reads, copies_reads);
         let of = self.expr(list);
+        self.copies_reads = outer;
         if matches!(of.ty, Type::Number | Type::Bool | Type::Vector) {
             return self.error(
                 list.span,

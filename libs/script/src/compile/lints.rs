@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use super::Compiler;
 use super::body::{Body, Operand, Role};
 use crate::names::normalized;
-use crate::program::{ClassId, GroupId, NamePattern, SignalId, Slot};
+use crate::program::{ClassId, NamePattern, Program, SignalId, Slot};
 use crate::syntax::Expr;
 use crate::value::Text;
 
@@ -38,6 +38,24 @@ pub(super) enum Recipient {
     Anyone,
 }
 
+/// Which classes a signal may reach. It is worked out once, since each signal needs it.
+struct Audiences {
+    by_group: Vec<Vec<ClassId>>,
+    of_templates: HashSet<ClassId>,
+}
+
+impl Audiences {
+    fn of(program: &Program) -> Self {
+        let mut by_group = vec![Vec::new(); program.groups.count()];
+        for template in &program.templates {
+            template.groups.iter().for_each(|group| by_group[group.index()].push(template.class));
+        }
+        by_group.iter_mut().for_each(Vec::dedup);
+        let unmade = program.templates.iter().filter(|template| template.count == Some(0));
+        Audiences { by_group, of_templates: unmade.map(|template| template.class).collect() }
+    }
+}
+
 /// The agent's own variables that one case has read and written so far.
 #[derive(Default)]
 pub(super) struct Accesses {
@@ -65,6 +83,11 @@ impl Accesses {
 fn overlap(a: Slot, b: Slot) -> bool {
     let end = |slot: Slot| slot.column + slot.ty.width().max(1);
     (a.ty.width() == 0) == (b.ty.width() == 0) && a.column < end(b) && b.column < end(a)
+}
+
+/// A name that is all filled in could be anything, and must not excuse every typo.
+fn excuses(spawned: &[NamePattern], name: &str) -> bool {
+    spawned.iter().any(|form| !form.is_open() && form.matches(name))
 }
 
 pub(super) fn counted(count: usize, noun: &str) -> String {
@@ -132,6 +155,11 @@ impl Body<'_, '_> {
         if is_new { self.report(diagnostic) } else { Operand::BROKEN }
     }
 
+    /// Whether a `spawn` that is compiled already excuses a name, which saves seeking a suggestion.
+    pub fn is_spawned(&self, name: &str) -> bool {
+        excuses(&self.cx.program.spawn_names, &normalized(name))
+    }
+
     pub fn unless_spawned(&mut self, name: &str, error: Diagnostic) {
         let is_explained = error.is_absence && self.cx.sheets[self.class.index()].is_partial;
         if self.trial.is_none() && !is_explained {
@@ -151,15 +179,19 @@ impl Body<'_, '_> {
     }
 
     fn check_name(&mut self, name: &str, span: Span, what: &str) {
-        if self.cx.program.agent_names.get(name).is_some() {
+        if self.cx.program.agent_names.get(name).is_some() || self.is_spawned(name) {
             return;
         }
         let is_value =
             self.local(name).is_some() || self.cx.program.variable(self.class, name).is_some();
         let hint = match is_value || name == "SENDER" {
             true => Some(format!("for the agent that {name} names, write {{@{name}}}")),
+            false if name.contains([' ', ',']) => {
+                Some("to reach several agents, put them in a group".into())
+            }
             false => did_you_mean(name, self.cx.program.addresses()),
         };
+        let name = if name.is_empty() { "''" } else { name };
         self.unless_spawned(
             name,
             Diagnostic::error(span, format!("no {what} named {name}")).absence(hint),
@@ -219,8 +251,7 @@ impl Compiler<'_> {
         let facts = std::mem::take(&mut self.facts);
         let spawned = &self.program.spawn_names;
         for (name, error) in facts.unknown {
-            // A name that is all filled in could be anything, and must not excuse every typo.
-            if spawned.iter().any(|form| !form.is_open() && form.matches(&name)) {
+            if excuses(spawned, &name) {
                 continue;
             }
             let whole_names = spawned.iter().filter_map(|form| match form {
@@ -234,9 +265,11 @@ impl Compiler<'_> {
                 _ => error,
             });
         }
-        let mut reported = HashSet::default();
+        let (mut reported, audiences) = (HashSet::default(), Audiences::of(&self.program));
         for sent in &facts.signals {
-            if let Some(warning) = self.judge(sent).filter(|_| reported.insert(sent.span)) {
+            if let Some(warning) =
+                self.judge(sent, &audiences).filter(|_| reported.insert(sent.span))
+            {
                 self.diagnostics.push(warning);
             }
         }
@@ -260,7 +293,7 @@ impl Compiler<'_> {
     }
 
     /// A warning if nobody takes a signal, or nobody with so many arguments.
-    fn judge(&self, sent: &Sent) -> Option<Diagnostic> {
+    fn judge(&self, sent: &Sent, audiences: &Audiences) -> Option<Diagnostic> {
         let program = &self.program;
         let name = &sent.signal;
         let Some(signal) = program.signals.get(name).map(SignalId) else {
@@ -271,22 +304,10 @@ impl Compiler<'_> {
         let (whom, classes): (&str, Vec<ClassId>) = match &sent.to {
             Recipient::Anyone => return None,
             // Agents that are like a template may take what it sends to itself.
-            Recipient::Class(class)
-                if program.templates.iter().any(|t| t.class == *class && t.count == Some(0)) =>
-            {
-                return None;
-            }
+            Recipient::Class(class) if audiences.of_templates.contains(class) => return None,
             Recipient::Class(class) => (&self.sheets[class.index()].name, vec![*class]),
-            Recipient::Named(to) => match program.groups.get(to).map(GroupId) {
-                Some(group) => (
-                    to,
-                    program
-                        .templates
-                        .iter()
-                        .filter(|t| t.groups.contains(&group))
-                        .map(|t| t.class)
-                        .collect(),
-                ),
+            Recipient::Named(to) => match program.groups.get(to) {
+                Some(group) => (to, audiences.by_group[group as usize].clone()),
                 None => (to, vec![program.class_of(to)?]),
             },
         };

@@ -104,8 +104,10 @@ impl Body<'_, '_> {
                 self.text_constant(name)
             }
             _ => {
-                let error = self.unknown_name(name);
-                self.unless_spawned(name, error);
+                if !self.is_spawned(name) {
+                    let error = self.unknown_name(name);
+                    self.unless_spawned(name, error);
+                }
                 // It is not a constant, or more would be said of a text that nobody meant.
                 let name = self.constant(name);
                 let a = self.source(name);
@@ -118,7 +120,11 @@ impl Body<'_, '_> {
         let program = &self.cx.program;
         let locals = self.locals.iter().map(|(local, _)| &*local.name);
         let own = self.own_class().visible().map(|variable| &*variable.name);
-        let near = locals.chain(own).chain(READ_ONLY.iter().copied()).chain(program.addresses());
+        let near = locals
+            .chain(own)
+            .chain(READ_ONLY.iter().copied())
+            .chain(["true", "false"])
+            .chain(program.addresses());
         let owner = || {
             let owns = |template: &&crate::program::Template| {
                 template.count.is_none() && program.variable(template.class, name).is_some()

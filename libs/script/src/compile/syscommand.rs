@@ -18,6 +18,10 @@ const USAGES: [(&str, &str); 8] = [
     ("record", "record TABLE VALUE…"),
 ];
 
+pub(super) fn is_system_command(word: &str) -> bool {
+    USAGES.iter().any(|(verb, _)| *verb == word)
+}
+
 fn literal(word: &[Piece]) -> Option<&str> {
     match word {
         [Piece::Literal(text)] => Some(text),

@@ -2,6 +2,7 @@
 
 use dramaturg_source::Diagnostic;
 
+use super::advice::NO_UNITS;
 use super::parser::{Parsed, Parser};
 use super::{Expr, ExprKind, Operator, Word};
 use crate::limits::MAX_EXPRESSION_HEIGHT;
@@ -247,8 +248,7 @@ impl Parser<'_> {
             Some(n) => Ok(ExprKind::Number(n)),
             None => {
                 let has_unit = text.ends_with(char::is_alphabetic);
-                let hint = has_unit
-                    .then(|| "numbers have no units: times are seconds, and lengths mm".into());
+                let hint = has_unit.then(|| NO_UNITS.into());
                 self.fail(
                     Diagnostic::error(span, format!("{text} is not a number")).maybe_hint(hint),
                 )

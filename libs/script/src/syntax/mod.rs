@@ -2,6 +2,7 @@
 //!
 //! Parsing always gives a tree. What could not be read is an error node, which has been reported.
 
+mod advice;
 mod expression;
 mod parser;
 mod statement;
@@ -94,8 +95,13 @@ impl From<Template> for Expr {
 }
 
 impl Expr {
+    /// Whether it calls a `<function>`, which may change the agent's variables.
+    pub fn has_call(&self) -> bool {
+        self.any(&|kind| matches!(kind, ExprKind::Call(..)))
+    }
+
     /// Whether `test` holds of this or of anything in it.
-    pub fn any(&self, test: &impl Fn(&ExprKind) -> bool) -> bool {
+    fn any(&self, test: &impl Fn(&ExprKind) -> bool) -> bool {
         let filled = |template: &Template| {
             template.parts.iter().any(|part| matches!(part, Part::Fill(fill) if fill.any(test)))
         };

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use dramaturg_source::{Diagnostic, Diagnostics, Span};
 
+use super::advice::advice;
 use super::{Expr, ExprKind, Statement, Word};
 use crate::limits::MAX_NESTING;
 use crate::names::{continues_word, normalized, starts_word};
@@ -212,17 +213,7 @@ impl<'a> Parser<'a> {
             Some(c) if word.is_empty() => &self.rest()[..c.len_utf8()],
             Some(_) => word,
         };
-        let hint = match found {
-            "=" => Some("to compare, write eq"),
-            "," if self.sees_decimal_comma() => {
-                Some("a number has a point before its fraction, as in 0.5")
-            }
-            "‘" | "’" | "“" | "”" | "„" => Some("put text in straight quotes, ' or \""),
-            "AND" | "OR" | "NOT" | "LT" | "LE" | "GT" | "GE" | "EQ" | "NE" | "MOD" => {
-                Some("operators are written in lower case")
-            }
-            _ => None,
-        };
+        let hint = advice(what, &self.source[..self.at], found, self.rest());
         let span = self.source.span_of(self.at..self.at + found.len());
         let error = Diagnostic::error(span, format!("expected {what}, found {found}"));
         self.fail(error.maybe_hint(hint.map(String::from)))

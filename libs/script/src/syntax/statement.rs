@@ -2,9 +2,10 @@
 
 use dramaturg_source::Diagnostic;
 
+use super::advice::foreign_statement;
 use super::parser::{Parsed, Parser, Reported};
 use super::{Assign, Expr, ExprKind, Loop, Statement, Word};
-use crate::names::Form;
+use crate::names::{Form, starts_word};
 use crate::program::Arithmetic;
 
 const ASSIGNMENTS: &[(&str, Option<Arithmetic>)] = &[
@@ -75,12 +76,42 @@ impl Parser<'_> {
             self.expect(":")?;
             Statement::Label(label)
         } else {
-            self.simple(out)?;
-            // The last statement of a block needs no semicolon.
-            return if self.at_end() || self.sees("}") { Ok(()) } else { self.semicolon() };
+            return self.terminated(out);
         };
         out.push(statement);
         Ok(())
+    }
+
+    /// A statement with its semicolon, which the last of a block can do without.
+    fn terminated(&mut self, out: &mut Vec<Statement>) -> Parsed<()> {
+        let (word, mut read) = (self.peek_word(), Vec::new());
+        // These are not reserved, so they are refused only where no name could stand.
+        if let Some(advice) = foreign_statement(word).filter(|_| self.sees_foreign_form(word)) {
+            let span = self.source.span_of(self.at..self.at + word.len());
+            let error = Diagnostic::error(span, format!("{word} does not start a statement"));
+            return self.fail(error.hint(advice));
+        }
+        let result = self
+            .simple(&mut read)
+            .and_then(|()| if self.at_end() || self.sees("}") { Ok(()) } else { self.semicolon() });
+        // Half a statement would only bring more errors, but its locals are still wanted.
+        let is_wanted = |part: &Statement| result.is_ok() || matches!(part, Statement::Var(..));
+        out.extend(read.into_iter().filter(is_wanted));
+        result
+    }
+
+    /// Whether the next word is followed by a block or a name, perhaps after something in brackets.
+    fn sees_foreign_form(&self, word: &str) -> bool {
+        let mut after = self.rest()[word.len()..].trim_start();
+        if after.starts_with('(') {
+            let mut depth = 0;
+            let end = after.find(|c| {
+                depth += i32::from(c == '(') - i32::from(c == ')');
+                depth == 0
+            });
+            after = end.map_or("", |end| after[end + 1..].trim_start());
+        }
+        after.starts_with(|c| c == '{' || starts_word(c))
     }
 
     /// What ends with a semicolon.
@@ -196,7 +227,13 @@ impl Parser<'_> {
         let mut arms = Vec::new();
         loop {
             self.height = 0;
-            arms.push((self.condition()?, self.body()?));
+            let condition = self.condition()?;
+            if self.sees(";") {
+                let span = self.source.span_of(self.at..self.at + 1);
+                let warning = Diagnostic::warning(span, "this ends the if, so it decides nothing");
+                self.diagnostics.push(warning.hint("remove the semicolon"));
+            }
+            arms.push((condition, self.body()?));
             if !self.eat_word("else") {
                 return Ok(Statement::If(arms, Vec::new()));
             }

@@ -16,7 +16,7 @@ pub(crate) fn parse(file: FileId, source: &str, diagnostics: &mut Diagnostics) -
     let root = Element { span, text: Written::empty(span), ..Element::default() };
     let mut builder = Builder { file, source, diagnostics, open: vec![root], cut_short: false };
     let mut from = Some(0);
-    while let Some(at) = from.filter(|_| !builder.diagnostics.is_full()) {
+    while let Some(at) = from {
         from = builder.read(at);
     }
     builder.close_down_to(1);
@@ -78,7 +78,7 @@ impl Builder<'_> {
         config.allow_dangling_amp = true;
         config.allow_unmatched_ends = true;
         config.check_end_names = false;
-        loop {
+        while !self.diagnostics.is_full() {
             let start = from + reader.buffer_position() as usize;
             let event = reader.read_event();
             let end = from + reader.buffer_position() as usize;
@@ -114,6 +114,7 @@ impl Builder<'_> {
                 Err(_) => return self.refuse_broken_tag(start, None),
             }
         }
+        None
     }
 
     fn give_up(&mut self, at: usize, message: String, hint: &str) -> Option<usize> {
@@ -125,12 +126,14 @@ impl Builder<'_> {
     /// Reports a `<` that starts no proper tag, and says where to go on. `tag` is what the reader
     /// took for one, if it found an end.
     fn refuse_broken_tag(&mut self, at: usize, tag: Option<&BytesStart>) -> Option<usize> {
+        let tag = tag.filter(|tag| is_name(tag.name().0));
+        if tag.is_some_and(|tag| tag.attributes().all(|attribute| attribute.is_ok())) {
+            return None;
+        }
+        // This looks through all the white space between the tags so far, so sound ones are spared it.
         let in_text = !self.innermost().text.trim().is_empty();
-        if let Some(tag) = tag {
-            let attributes_read = || tag.attributes().all(|attribute| attribute.is_ok());
-            if is_name(tag.name().0) && (attributes_read() || !(in_text || tag.contains('<'))) {
-                return None;
-            }
+        if tag.is_some_and(|tag| !in_text && !tag.contains('<')) {
+            return None;
         }
         let rest = self.source.get(at + 1..).unwrap_or_default();
         let name =

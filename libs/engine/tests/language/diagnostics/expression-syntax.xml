@@ -21,6 +21,8 @@
     <guard>n eq 1.2.3</guard>
     <!-- error «,»: expected an operator, found , | a number has a point before its fraction, as in 0.5 -->
     <guard>n lt 0,5</guard>
+    <!-- error «-true»: a bool cannot be negative -->
+    <guard>-true</guard>
     <!-- error «2»: expected a comma or ], found 2 -->
     <guard>[1 2] eq []</guard>
     <!-- error «guard»: expected a value here -->
