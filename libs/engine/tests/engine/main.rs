@@ -5,3 +5,4 @@ mod generated;
 mod harness;
 mod language;
 mod mutants;
+mod outside;
