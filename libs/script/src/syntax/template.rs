@@ -117,7 +117,7 @@ impl Parser<'_> {
     }
 
     fn name_template(&mut self) -> Parsed<Template> {
-        let start = self.at;
+        let start = self.skip();
         let mut template = Template::default();
         while self.sees_fill() || self.rest().starts_with(|c| continues_word(c) || c == '-') {
             self.text_step(&mut template)?;
