@@ -36,8 +36,8 @@ impl Body<'_, '_> {
             ExprKind::Index(list, index) => self.index(list, index),
             ExprKind::Negate(operand) => {
                 let operand = self.expr(operand);
-                if matches!(operand.ty, Type::Bool | Type::List) {
-                    return self.error(expr.span, format!("{} cannot be negative", operand.ty));
+                if operand.ty == Type::Bool {
+                    return self.error(expr.span, "a bool cannot be negative");
                 }
                 self.arithmetic(Arithmetic::Multiply, operand, Operand::number(-1.0))
             }

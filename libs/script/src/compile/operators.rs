@@ -22,10 +22,11 @@ impl Body<'_, '_> {
             (Multiply | Divide, Any, Number | Text | Any) | (Multiply, Number | Text, Any) => {
                 return self.operate(f, a, b, Any);
             }
-            (Add | Subtract, Vector, Vector | List | Any)
-            | (Add | Subtract, List | Any, Vector) => (Vector, Vector),
-            (Multiply | Divide, Vector, Number | Text | Any) => (Vector, Number),
-            (Multiply, Number | Text | Any, Vector) => (Number, Vector),
+            (Add | Subtract, Vector | List, Vector | List | Any) | (Subtract, Any, Vector) => {
+                (Vector, Vector)
+            }
+            (Multiply | Divide, Vector | List, Number | Text | Any) => (Vector, Number),
+            (Multiply, Number | Text | Any, Vector | List) => (Number, Vector),
             (
                 Add | Subtract | Multiply | Divide | Modulo,
                 Number | Text | Any,

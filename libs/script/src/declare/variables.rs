@@ -8,7 +8,7 @@ use crate::limits::MAX_PARTS;
 use crate::names::Form;
 use crate::program::{Class, FieldId, NameTable, POSE, STATE_COLUMN};
 use crate::value::{Type, Value};
-use crate::xml::{Element, Written};
+use crate::xml::{Element, Written, decimal_comma};
 
 #[derive(Clone)]
 pub(super) struct Var {
@@ -99,9 +99,28 @@ fn stated_type(written: &Written, diagnostics: &mut Diagnostics) -> Option<Type>
     found
 }
 
+/// A warning for a text that was probably meant as a number or a list.
+fn misread(written: &Written) -> Option<Diagnostic> {
+    let text = written.trim();
+    // With three digits after it, the comma may be that of a thousand.
+    let is_fraction = text.split_once(',').is_some_and(|(_, fraction)| fraction.len() != 3);
+    let hint = match decimal_comma(text) {
+        Some(hint) if is_fraction => hint,
+        _ if text.starts_with('[') && text.contains(',') => {
+            "a list has quotes round its texts and ends with ], as in [1, 'a']".into()
+        }
+        _ => return None,
+    };
+    let warning = Diagnostic::warning(written.span(), "this is read as text").hint(hint);
+    Some(warning.hint("if it is meant as text, add type=\"text\""))
+}
+
 fn first_value(written: &Written, ty: Option<Type>, diagnostics: &mut Diagnostics) -> Value {
     let value = match ty {
-        None | Some(Type::Any) => Some(Value::from_attribute(written)),
+        None | Some(Type::Any) => Some(Value::from_attribute(written)).inspect(|value| {
+            let meant = misread(written).filter(|_| value.ty() == Type::Text);
+            meant.into_iter().for_each(|warning| diagnostics.push(warning));
+        }),
         Some(Type::Number) => written.number(diagnostics).map(Value::Number),
         Some(Type::Bool) => written.flag(diagnostics).map(Value::Bool),
         Some(Type::Vector) => written.vector(diagnostics).map(Value::Vector),

@@ -38,9 +38,11 @@ pub(super) fn format<'v>(
                 digits.parse().ok().filter(|&n: &usize| n <= WIDEST)
             }
         };
-        let (Some(width), Some(places), true) =
-            (size(width), places.map_or(Some(6), size), "dfxXs".contains(kind))
-        else {
+        let (Some(width), Some(places), true) = (
+            size(width),
+            places.map_or(Some(6), |places| size(places).filter(|_| kind == 'f')),
+            "dfxXs".contains(kind),
+        ) else {
             return Err(wrong(format!(
                 "%format knows %d, %f, %x, %s and %%, but not %{options}{kind}"
             )));

@@ -84,11 +84,15 @@ pub(super) fn operate(f: Arithmetic, a: &Value, b: &Value) -> Result<Value, Faul
         (_, Number(_) | Text(_), Number(_) | Text(_)) => {
             return scalar(f, number(a)?, number(b)?).map(Number);
         }
-        (Multiply | Divide, Vector(v), Number(_) | Text(_)) => (*v, [number(b)?; 3]),
-        (Multiply, Number(_) | Text(_), Vector(v)) => ([number(a)?; 3], *v),
-        (Add | Subtract, Vector(_), _) | (Add | Subtract, _, Vector(_)) => {
-            a.to_vector().zip(b.to_vector()).ok_or_else(refusal)?
+        // A vector from outside is a list of three numbers, since that is how JSON carries it.
+        (Multiply | Divide, _, Number(_) | Text(_)) => {
+            (a.to_vector().ok_or_else(refusal)?, [number(b)?; 3])
         }
+        (Multiply, Number(_) | Text(_), _) => {
+            let vector = b.to_vector().ok_or_else(refusal)?;
+            ([number(a)?; 3], vector)
+        }
+        (Add | Subtract, ..) => a.to_vector().zip(b.to_vector()).ok_or_else(refusal)?,
         _ => return Err(refusal()),
     };
     Ok(Vector([scalar(f, x[0], y[0])?, scalar(f, x[1], y[1])?, scalar(f, x[2], y[2])?]))

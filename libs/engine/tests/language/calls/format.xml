@@ -9,6 +9,7 @@
     </case>
     <case><asl>%log(%format('%d %d', 1));</asl></case>
     <case><asl>%log(%format('%d', 1, 2));</asl></case>
+    <case><asl>%log(%format('%.2s', 'abc'));</asl></case>
     <case><asl>%log(%format('%q', 1));</asl></case>
   </action>
 </agent>
@@ -18,5 +19,6 @@
 0 A log ff 0A a [1]|   é|é   |100%
 0 A error «%format('%d %d', 1)»: %format has more fields than values
 0 A error «%format('%d', 1, 2)»: %format has more values than fields
+0 A error «%format('%.2s'»: %format knows %d, %f, %x, %s and %%, but not %.2s
 0 A error «%format('%q'»: %format knows %d, %f, %x, %s and %%, but not %q
 -->

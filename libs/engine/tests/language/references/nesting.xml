@@ -10,7 +10,7 @@
       %log('{@{@{@link}}1} {@bar{= 3 - 2}} {@list[1]} {@{= 'li' + 'st'}[0]}');
       for (var i = 1; i le 3; i++) %log({@Fish{@i}.location});
       var part = 'x', field = 'location';
-      %log([{@Fish2.{@field}.{@part}}, {@Fish{= 3}}.location.x, {@{= 'SELF'}}]);
+      %log([{@ Fish2 . {@field}.{@part} }, {@Fish{= 3}}.location.x, {@{= 'SELF'}}]);
     </asl>
   </trigger>
 </agent>
