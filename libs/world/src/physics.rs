@@ -21,7 +21,7 @@ pub(crate) fn step(block: &mut Block, dt: f64) -> u64 {
             .fold(false, |any, &n| any | (n != 0.0));
         block.motion = block.motion & !(1 << column) | u64::from(any) << column;
     }
-    let mut runaways = 0;
+    let (half_square, mut runaways) = (dt * dt / 2.0, 0);
     for axis in FIRSTS.into_iter().flat_map(|first| first..first + 3) {
         let (moves, accelerates) =
             (block.motion >> (axis + 3) & 1 != 0, block.motion >> (axis + 6) & 1 != 0);
@@ -37,7 +37,7 @@ pub(crate) fn step(block: &mut Block, dt: f64) -> u64 {
         let mut finite = true;
         if accelerates {
             for ((p, v), a) in places.iter_mut().zip(rates.iter_mut()).zip(&*accelerations) {
-                *p += *v * dt + a * dt * dt / 2.0;
+                *p += *v * dt + a * half_square;
                 *v += a * dt;
                 finite &= p.is_finite() & v.is_finite();
             }
