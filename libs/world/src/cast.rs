@@ -9,6 +9,7 @@ use dramaturg_script::{Text, Value};
 use foldhash::HashMap;
 
 use crate::block::{Block, Columns, LANES};
+use crate::physics;
 
 /// A class with fewer agents than this is kept in narrow blocks, and run an agent at a time.
 const CROWD: u32 = 16;
@@ -202,9 +203,8 @@ impl Cast {
             let wanted = troupe.declared.max(troupe.population);
             let (block, width) =
                 (blocks.len() as u32, if wanted < CROWD { wanted as usize } else { LANES });
-            let columns = Columns::new(program.class(class), width);
-            blocks.push(Block::new(class, &columns));
-            self.seen.push(columns);
+            blocks.push(Block::new(class, program.class(class), width));
+            self.seen.push(Columns::new(program.class(class), width));
             troupe.blocks.push(block);
             troupe.vacant.extend((1..width as u8).rev().map(|lane| (block, lane)));
             (block, 0)
@@ -218,9 +218,8 @@ impl Cast {
         agent.alive = false;
         block.alive &= !(1 << lane);
         block.agendas[lane] = Default::default();
-        for columns in [&mut block.own, &mut block.next, &mut self.seen[agent.block as usize]] {
-            columns.clear_lane(lane);
-        }
+        self.seen[agent.block as usize].clear_lane(lane);
+        block.motion = physics::motion(0, block.motion, &self.seen[agent.block as usize]);
         let troupe = &mut self.troupes[agent.class.index()];
         troupe.population -= 1;
         troupe.vacant.push((agent.block, agent.lane));

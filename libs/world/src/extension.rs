@@ -58,7 +58,8 @@ pub trait Extension: Send + Sync {
     /// agents that it has state for.
     fn operate(&mut self, stage: &mut Stage) {}
 
-    /// Physics has run, and can be overruled through the pending values.
+    /// Physics has run. From here on the view is what the next tick will begin with, and can be
+    /// overruled through the pending values.
     fn after_physics(&mut self, stage: &mut Stage) {}
 
     /// One of its calls that has an effect. It comes at Merge, in agent order.
@@ -72,7 +73,7 @@ pub trait Extension: Send + Sync {
         Ok(())
     }
 
-    /// All effects have been carried out, and the pending values are about to become current.
+    /// All effects have been carried out, but for resets, destroys and spawns.
     fn merge(&mut self, stage: &mut Stage) {}
 
     /// An agent has been reset or destroyed.
@@ -82,7 +83,7 @@ pub trait Extension: Send + Sync {
     fn is_idle(&self) -> bool;
 }
 
-/// The world as it was when the tick began.
+/// The world as agents see each other.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub program: &'a Program,

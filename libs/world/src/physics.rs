@@ -1,6 +1,6 @@
 //! The paper's Table 1: constant acceleration within a tick, for place and for orientation.
 
-use crate::block::{Block, bits};
+use crate::block::{Columns, bits};
 
 /// The first of the nine columns, value, rate and acceleration, of place and of orientation.
 const FIRSTS: [usize; 2] = [0, 9];
@@ -10,51 +10,55 @@ pub(crate) const MOTION_COLUMNS: u64 = 0b111_111_000_111_111_000;
 
 pub(crate) const LOCATION_COLUMNS: u64 = 0b111;
 
-/// Moves a block's pending poses on by `dt`. An axis on which nothing moves costs nothing.
+/// The columns whose motion changes a location.
+pub(crate) const TRAVEL_COLUMNS: u64 = 0b111_111_000;
+
+/// Which columns of motion may have anything but zeros, now that those in `written` have changed.
+pub(crate) fn motion(before: u64, written: u64, columns: &Columns) -> u64 {
+    bits(written & MOTION_COLUMNS).fold(before & !written, |motion, column| {
+        let any =
+            columns.numbers[column * columns.width..][..columns.width].iter().any(|&n| n != 0.0);
+        motion | u64::from(any) << column
+    })
+}
+
+/// Moves a block's poses on by `dt`. An axis on which nothing moves costs nothing.
 ///
-/// Gives the lanes whose pose would have left the finite numbers; those stop where they were.
-pub(crate) fn step(block: &mut Block, dt: f64) -> u64 {
-    let width = block.next.width;
-    for column in bits(block.dirty_columns & MOTION_COLUMNS) {
-        let any = block.next.numbers[column * width..][..width]
-            .iter()
-            .fold(false, |any, &n| any | (n != 0.0));
-        block.motion = block.motion & !(1 << column) | u64::from(any) << column;
-    }
-    let (half_square, mut runaways) = (dt * dt / 2.0, 0);
+/// Gives the lanes whose pose left the finite numbers; those stop at the edge of them.
+pub(crate) fn step(columns: &mut Columns, motion: &mut u64, dt: f64) -> u64 {
+    let (width, half_square, mut runaways) = (columns.width, dt * dt / 2.0, 0);
     for axis in FIRSTS.into_iter().flat_map(|first| first..first + 3) {
-        let (moves, accelerates) =
-            (block.motion >> (axis + 3) & 1 != 0, block.motion >> (axis + 6) & 1 != 0);
+        let (moves, accelerates) = (*motion >> (axis + 3) & 1 != 0, *motion >> (axis + 6) & 1 != 0);
         if !moves && !accelerates {
             continue;
         }
-        let column = |n: usize| (axis + n) * width..(axis + n + 1) * width;
-        let Ok([places, rates, accelerations]) =
-            block.next.numbers.get_disjoint_mut([0, 3, 6].map(column))
-        else {
-            unreachable!("every class has the columns of a pose");
-        };
-        let mut finite = true;
+        let (places, rest) = columns.numbers[axis * width..].split_at_mut(3 * width);
+        let (rates, accelerations) = rest.split_at_mut(3 * width);
+        let (places, rates, accelerations) =
+            (&mut places[..width], &mut rates[..width], &mut accelerations[..width]);
+        // Anything times zero is a zero, unless it was not finite.
+        let mut residue = 0;
         if accelerates {
             for ((p, v), a) in places.iter_mut().zip(rates.iter_mut()).zip(&*accelerations) {
                 *p += *v * dt + a * half_square;
                 *v += a * dt;
-                finite &= p.is_finite() & v.is_finite();
+                residue |= (*p * 0.0).to_bits() | (*v * 0.0).to_bits();
             }
-            block.motion |= 1 << (axis + 3);
-            block.dirty_columns |= 1 << (axis + 3);
+            *motion |= 1 << (axis + 3);
         } else {
             for (p, v) in places.iter_mut().zip(&*rates) {
                 *p += v * dt;
-                finite &= p.is_finite();
+                residue |= (*p * 0.0).to_bits();
             }
         }
-        block.dirty_columns |= 1 << axis;
-        for lane in (0..width).filter(|_| !finite) {
+        for lane in 0..if residue << 1 == 0 { 0 } else { width } {
             if !(places[lane].is_finite() && rates[lane].is_finite()) {
-                (places[lane], rates[lane], accelerations[lane]) =
-                    (block.own.numbers[axis * width + lane], 0.0, 0.0);
-                block.dirty_columns |= 0b1001000 << axis;
+                let edge = if places[lane].is_nan() {
+                    0.0
+                } else {
+                    places[lane].clamp(f64::MIN, f64::MAX)
+                };
+                (places[lane], rates[lane], accelerations[lane]) = (edge, 0.0, 0.0);
                 runaways |= 1 << lane;
             }
         }

@@ -10,11 +10,12 @@ use dramaturg_source::Span;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::block::Block;
+use crate::block::{Block, column_bit};
 use crate::cast::Cast;
 use crate::clock::Clock;
 use crate::fault::Folds;
 use crate::mail::{Delivered, Post};
+use crate::physics::MOTION_COLUMNS;
 use crate::requests::Requests;
 use crate::spatial::Spatial;
 use crate::vm::{CacheCounts, Vm};
@@ -76,6 +77,10 @@ impl Marks {
         self.listed.iter().copied()
     }
 
+    pub fn pop(&mut self) -> Option<u32> {
+        self.listed.pop().inspect(|&n| self.marked[n as usize] = false)
+    }
+
     pub fn clear(&mut self) {
         self.listed.drain(..).for_each(|n| self.marked[n as usize] = false);
     }
@@ -111,6 +116,8 @@ pub struct World {
     pub(crate) awake: Vec<u32>,
     /// The blocks in which a location may have changed since extensions last looked.
     pub(crate) moved: Marks,
+    /// The blocks whose variables have changed under a trigger that reads them.
+    pub(crate) retimed: Marks,
     pub(crate) with_reflexes: Vec<ClassId>,
     pub(crate) with_live_triggers: Vec<ClassId>,
     pub(crate) traits: Vec<Traits>,
@@ -187,6 +194,7 @@ impl World {
             listed: Vec::new(),
             awake: Vec::new(),
             moved: Marks::default(),
+            retimed: Marks::default(),
             with_reflexes: classes()
                 .filter(|(class, _)| !class.reflexes.is_empty())
                 .map(|(_, id)| id)
@@ -346,7 +354,7 @@ impl World {
         let agent = self.cast.agent(id);
         let (block, lane) = (agent.block, agent.lane.into());
         self.blocks[block as usize].next.set(slot, lane, value);
-        self.blocks[block as usize].mark(slot, lane);
+        self.blocks[block as usize].mark(slot);
         self.wake(block);
     }
 
@@ -354,9 +362,15 @@ impl World {
     pub(crate) fn write(&mut self, id: AgentId, slot: Slot, value: Value) {
         let agent = self.cast.agent(id);
         let (block, lane) = (agent.block, agent.lane.into());
-        self.cast.seen[block as usize].set(slot, lane, value.clone());
-        self.blocks[block as usize].own.set(slot, lane, value.clone());
-        self.write_pending(id, slot, value);
+        let is_motion = slot.ty.width() > 0 && column_bit(slot.column) & MOTION_COLUMNS != 0;
+        if is_motion
+            && (value != Value::Vector([0.0; 3]) || self.blocks[block as usize].motion != 0)
+        {
+            // The next commit looks at what is moving.
+            self.blocks[block as usize].mark(slot);
+            self.wake(block);
+        }
+        self.cast.seen[block as usize].set(slot, lane, value);
         if slot.ty.width() > 0 && slot.column == 0 {
             self.moved.add(block);
             self.spatial.invalidate();

@@ -5,15 +5,13 @@ use dramaturg_script::{Text, Value};
 use dramaturg_source::Span;
 
 use crate::agenda::Deferred;
-use crate::block::bits;
 use crate::clock::ticks_in;
 use crate::limits::{DONE_GRACE, FOLD_SECONDS, MAX_ERROR_SIGNALS, MAX_KEEPS};
 use crate::mail::Message;
-use crate::physics::LOCATION_COLUMNS;
 use crate::requests::{Asker, Row};
 use crate::vm::{Emission, Emitted, Issued, Sent};
 use crate::world::World;
-use crate::{CommandId, Event, Fault, FaultCode, Persisted, RequestId};
+use crate::{CommandId, Event, Fault, FaultCode, RequestId};
 
 impl World {
     pub(super) fn merge(&mut self) {
@@ -27,7 +25,10 @@ impl World {
 
         let visited = std::mem::take(&mut self.listed);
         visited.iter().for_each(|&id| self.agenda(id).listed = false);
-        self.commit();
+        self.commit(false);
+        while let Some(block) = self.retimed.pop() {
+            self.list_block(block);
+        }
         self.recast(casting);
         visited.iter().for_each(|&id| self.settle(id));
         if self.listed.is_empty() {
@@ -170,48 +171,6 @@ impl World {
             };
             self.output.events.push(Event::Error { agent: agent.name.clone(), text });
         }
-    }
-
-    /// Makes the pending values current.
-    fn commit(&mut self) {
-        let mut persisted = Vec::new();
-        let mut awake = std::mem::take(&mut self.awake);
-        awake.retain(|&at| {
-            let block = &mut self.blocks[at as usize];
-            let (traits, class) =
-                (&self.traits[block.class.index()], self.program.class(block.class));
-            let seen = &self.cast.seen[at as usize];
-            for variable in
-                class.variables.iter().filter(|variable| traits.persists && variable.persist)
-            {
-                for lane in bits(block.alive) {
-                    let value = block.next.get(variable.slot, lane);
-                    if value != seen.get(variable.slot, lane) {
-                        let agent = self.cast.agent(block.agents[lane]);
-                        let (name, variable) = (agent.name.to_string(), variable.name.to_string());
-                        persisted.push((agent.order, Persisted { agent: name, variable, value }));
-                    }
-                }
-            }
-            if block.dirty_columns & LOCATION_COLUMNS != 0 {
-                self.moved.add(at);
-                self.spatial.invalidate();
-            }
-            let wrote_variables = block.dirty_columns >> dramaturg_script::program::POSE_COLUMNS
-                != 0
-                || block.dirty_lanes != 0;
-            let rereads = traits.has_own_triggers && wrote_variables;
-            block.commit(&mut self.cast.seen[at as usize], &mut self.vm.out.busy);
-            let stays = block.motion != 0;
-            block.awake = stays;
-            if rereads {
-                self.list_block(at);
-            }
-            stays
-        });
-        self.awake = awake;
-        persisted.sort_by_key(|(order, _)| *order);
-        self.output.persisted.extend(persisted.into_iter().map(|(_, stored)| stored));
     }
 
     /// Readies an agent that was visited, or whose agenda changed, for the ticks to come.

@@ -1,8 +1,10 @@
 //! A tick: Update, Operate, Merge.
 //!
-//! Pending values are made current at the end of Merge instead of at the next Update. No script can
-//! tell the difference, and between ticks each variable then has just one value.
+//! Pending values are made current as soon as all agents have operated, instead of at the next
+//! Update. No script can tell the difference; physics can then work in place, and between ticks each
+//! variable has just one value.
 
+mod commit;
 mod deliver;
 mod life;
 mod merge;

@@ -7,7 +7,6 @@ use dramaturg_script::program::{AgentId, CodeId, STATE_COLUMN};
 use crate::block::{LANES, bits};
 use crate::vm::{Machine, Scene, Stack, random};
 use crate::world::{Schedule, World};
-use crate::{Fault, FaultCode, physics};
 
 impl World {
     pub(super) fn operate(&mut self, inputs: usize) {
@@ -39,7 +38,7 @@ impl World {
             }
         }
         self.hooks(|extension, stage| extension.operate(stage));
-        self.physics();
+        self.commit(true);
         self.hooks(|extension, stage| extension.after_physics(stage));
     }
 
@@ -56,7 +55,11 @@ impl World {
         })
     }
 
-    fn with_block<T>(&mut self, block: u32, work: impl FnOnce(&mut Machine, &mut Stack) -> T) -> T {
+    pub(super) fn with_block<T>(
+        &mut self,
+        block: u32,
+        work: impl FnOnce(&mut Machine, &mut Stack) -> T,
+    ) -> T {
         let mut stack = std::mem::take(&mut self.vm.stack);
         let World { program, cast, clock, online, spatial, extensions, system, debug, .. } = self;
         let scene = Scene {
@@ -70,7 +73,7 @@ impl World {
             debug: *debug,
         };
         let mut machine =
-            Machine::new(scene, &mut self.vm, &mut self.blocks[block as usize], &mut self.listed);
+            Machine::new(scene, &mut self.vm, &mut self.blocks, block, &mut self.listed);
         let result = work(&mut machine, &mut stack);
         self.vm.stack = stack;
         if self.blocks[block as usize].is_dirty() {
@@ -89,7 +92,7 @@ impl World {
             for at in 0..self.cast.troupes[class.index()].blocks.len() {
                 self.with_block(self.cast.troupes[class.index()].blocks[at], |machine, stack| {
                     let alive = machine.block.alive;
-                    if machine.block.own.width < LANES {
+                    if machine.block.agents.len() < LANES {
                         return bits(alive).for_each(|lane| {
                             machine.select(lane);
                             machine.reflexes(stack);
@@ -101,23 +104,6 @@ impl World {
                         });
                         machine.run_columns(stack, reflex.code, alive & in_state);
                     }
-                });
-            }
-        }
-    }
-
-    fn physics(&mut self) {
-        let dt = 1.0 / self.clock.rate;
-        for at in 0..self.awake.len() {
-            let block = self.awake[at];
-            for lane in bits(physics::step(&mut self.blocks[block as usize], dt)) {
-                let fault = Fault::new(
-                    FaultCode::Arithmetic,
-                    "its motion is no longer finite, so it has been stopped",
-                );
-                self.with_block(block, |machine, _| {
-                    machine.select(lane);
-                    machine.raise_at_declaration(fault);
                 });
             }
         }

@@ -96,7 +96,7 @@ impl Machine<'_> {
             }
             Builtin::Reverse => list(a)?.iter().rev().cloned().collect(),
             Builtin::Near => {
-                let (centre, radius) = (self.block.own.vector(0, self.lane), number(b)?);
+                let (centre, radius) = ([0, 1, 2].map(|axis| self.own_number(axis)), number(b)?);
                 let near = self
                     .address(text(a)?)?
                     .map(|among| self.scene.spatial.near(self.scene.cast, among, centre, radius));

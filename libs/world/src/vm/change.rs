@@ -34,8 +34,8 @@ impl Machine<'_> {
                 self.plan_edit(n, &self.vm.values[at], path, change, keeps_type)?
             }
             Home::Variable(slot) => {
-                let columns = if change.deferred { &self.block.next } else { &self.block.own };
-                self.plan_edit(n, &columns.get(slot, self.lane), path, change, true)?
+                let overlay = if change.deferred { &self.block.next } else { &self.block.own };
+                self.plan_edit(n, &overlay.get(self.seen, slot, self.lane), path, change, true)?
             }
         };
         self.commit_edit(home, change, &indexes, edit)
@@ -160,12 +160,11 @@ impl Machine<'_> {
             edit => (slot, edit),
         };
         let (block, lane) = (&mut *self.block, self.lane);
-        let mut value = if deferred { &block.next } else { &block.own }.get(slot, lane);
+        let mut value = if deferred { &block.next } else { &block.own }.get(self.seen, slot, lane);
         if slot.ty.width() == 0 {
-            let at = block.own.at(slot.column, lane);
-            block.next.values[at] = Value::default();
+            block.next.release(slot.column, lane);
             if !deferred {
-                block.own.values[at] = Value::default();
+                block.own.release(slot.column, lane);
             }
         }
         apply(&mut value, indexes.as_slice(), edit);
@@ -173,7 +172,7 @@ impl Machine<'_> {
             block.own.set(slot, lane, value.clone());
         }
         block.next.set(slot, lane, value);
-        block.mark(slot, lane);
+        block.mark(slot);
         Ok(())
     }
 }

@@ -7,15 +7,10 @@
 use dramaturg_script::program::{Binary, CodeId, Comparison, N, Op, Unary};
 
 use super::{Machine, Stack, numeric};
-use crate::block::{LANES, bits, column_bit};
-
-type Lanes = [f64; LANES];
+use crate::block::{LANES, Lanes, bits, blend, column_bit};
 
 /// Code with more registers than this would not stay in the processor's cache.
 const MOST_REGISTERS: usize = 256;
-
-/// With this few lanes left on a path, they are quicker one at a time.
-const FEW: u32 = 3;
 
 #[inline]
 fn each(f: impl Fn(usize) -> f64) -> Lanes {
@@ -46,15 +41,6 @@ fn compared(test: Comparison, a: &Lanes, b: impl Fn(usize) -> f64) -> u64 {
     }
 }
 
-#[inline]
-fn blend(into: &mut Lanes, from: &Lanes, mask: u64) {
-    if mask == u64::MAX {
-        *into = *from;
-    } else {
-        bits(mask).for_each(|lane| into[lane] = from[lane]);
-    }
-}
-
 /// For functions that cost too much to work out for lanes that do not want them.
 fn sparsely(mask: u64, f: impl Fn(usize) -> f64) -> Lanes {
     let mut out = [0.0; LANES];
@@ -62,18 +48,10 @@ fn sparsely(mask: u64, f: impl Fn(usize) -> f64) -> Lanes {
     out
 }
 
-fn column(numbers: &[f64], column: u16) -> &Lanes {
-    &numbers.as_chunks().0[usize::from(column)]
-}
-
-fn column_mut(numbers: &mut [f64], column: u16) -> &mut Lanes {
-    &mut numbers.as_chunks_mut().0[usize::from(column)]
-}
-
 impl Machine<'_> {
     /// The lanes of a full block in which a column has this value.
     pub fn lanes_with(&self, at: u16, value: f64) -> u64 {
-        compared(Comparison::EQ, column(&self.block.own.numbers, at), |_| value)
+        compared(Comparison::EQ, self.seen.lanes(at), |_| value)
     }
 
     /// Runs a behaviour for the lanes of `mask`, in a full block.
@@ -140,18 +118,19 @@ impl Machine<'_> {
         let block = &mut *self.block;
         let (d, result) = match *op {
             Op::Constant { d, k } => return set(registers, d, &[k; LANES], keep),
-            Op::Own { d, column: at } => {
-                return set(registers, d, column(&block.own.numbers, at), keep);
-            }
-            Op::Pending { d, column: at } => {
-                return set(registers, d, column(&block.next.numbers, at), keep);
+            Op::Own { d, column } | Op::Pending { d, column } => {
+                let overlay = if matches!(op, Op::Own { .. }) { &block.own } else { &block.next };
+                return match overlay.untouched(self.seen, column) {
+                    Some(lanes) => set(registers, d, lanes, keep),
+                    None => set(registers, d, &overlay.lanes(self.seen, column), keep),
+                };
             }
             Op::Clock { d, part } => return set(registers, d, &[self.clock(part); LANES], keep),
             Op::Store { column: at, a } | Op::Defer { column: at, a } => {
                 if matches!(op, Op::Store { .. }) {
-                    blend(column_mut(&mut block.own.numbers, at), r(a), mask);
+                    block.own.set_lanes(at, r(a), mask);
                 }
-                blend(column_mut(&mut block.next.numbers, at), r(a), mask);
+                block.next.set_lanes(at, r(a), mask);
                 block.dirty_columns |= column_bit(at);
                 return 0;
             }
@@ -169,7 +148,6 @@ impl Machine<'_> {
                 }
                 return itself;
             }
-            _ if mask.count_ones() <= FEW => return mask,
             Op::Copy { d, a } => (d, *r(a)),
             Op::Add { d, a, b } => (d, lanewise!(|a, b| a + b)),
             Op::Subtract { d, a, b } => (d, lanewise!(|a, b| a - b)),

@@ -6,7 +6,7 @@ use dramaturg_script::{Type, Value};
 use dramaturg_source::Span;
 
 use super::{Emission, Machine, Registers, Stack, numeric, operators};
-use crate::block::column_bit;
+use crate::block::{self, column_bit};
 use crate::fault::converted;
 use crate::limits::MAX_CALL_DEPTH;
 use crate::{Fault, FaultCode};
@@ -34,12 +34,7 @@ enum Stop {
 struct Raised(Fault, Span, usize);
 
 pub(super) fn boxed(n: &Registers, first: u16, ty: Type) -> Value {
-    let at = |i: u16| n[usize::from(first.wrapping_add(i))];
-    match ty {
-        Type::Bool => Value::Bool(at(0) != 0.0),
-        Type::Vector => Value::Vector([0, 1, 2].map(at)),
-        _ => Value::Number(at(0)),
-    }
+    block::boxed(ty, |i| n[usize::from(first.wrapping_add(i))])
 }
 
 #[inline]
@@ -114,7 +109,7 @@ impl Machine<'_> {
         self.enter(code, 0);
         let (mut ops, mut numbers) = (&self.code.ops[..], 0);
         let mut n = stack.frame(0);
-        let (width, lane) = (self.block.own.width, self.lane);
+        let (seen, lane) = (self.seen, self.lane);
         let fault = loop {
             let op = &ops[pc];
             pc += 1;
@@ -148,19 +143,18 @@ impl Machine<'_> {
                     pc = $to as usize;
                 }};
             }
-            let at = |column: u16| usize::from(column) * width + lane;
             match *op {
                 Op::Constant { d, k } => n!(d) = k,
                 Op::Copy { d, a } => n!(d) = n!(a),
-                Op::Own { d, column } => n!(d) = self.block.own.numbers[at(column)],
-                Op::Pending { d, column } => n!(d) = self.block.next.numbers[at(column)],
+                Op::Own { d, column } => n!(d) = self.block.own.number(seen, column, lane),
+                Op::Pending { d, column } => n!(d) = self.block.next.number(seen, column, lane),
                 Op::Store { column, a } => {
-                    self.block.own.numbers[at(column)] = n!(a);
-                    self.block.next.numbers[at(column)] = n!(a);
+                    self.block.own.set_number(column, lane, n!(a));
+                    self.block.next.set_number(column, lane, n!(a));
                     self.block.dirty_columns |= column_bit(column);
                 }
                 Op::Defer { column, a } => {
-                    self.block.next.numbers[at(column)] = n!(a);
+                    self.block.next.set_number(column, lane, n!(a));
                     self.block.dirty_columns |= column_bit(column);
                 }
                 Op::Add { d, a, b } => finite!(d, n!(a) + n!(b)),
@@ -317,8 +311,7 @@ impl Machine<'_> {
                 .clone()
                 .into(),
             ContextWord::State => {
-                let state =
-                    self.class.states.get(self.block.own.number(STATE_COLUMN, self.lane) as usize);
+                let state = self.class.states.get(self.own_number(STATE_COLUMN) as usize);
                 state.map(|state| state.name.clone()).unwrap_or_default().into()
             }
             ContextWord::Date => format!("{:04}-{:02}-{:02}", now.year, now.month, now.day).into(),

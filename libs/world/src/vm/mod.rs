@@ -15,14 +15,14 @@ mod visit;
 
 use std::collections::BTreeSet;
 
-use dramaturg_script::program::{AgentId, Class, Code, CodeId, Program, Source, TemplateId};
+use dramaturg_script::program::{AgentId, Class, Code, CodeId, Program, Slot, Source, TemplateId};
 use dramaturg_script::{Text, Value};
 use dramaturg_source::Span;
 
 pub use self::references::CacheCounts;
 use self::references::NameCache;
 use crate::agenda::Agenda;
-use crate::block::{Block, LANES};
+use crate::block::{Block, Columns, Lanes};
 use crate::cast::{Agent, Cast};
 use crate::clock::Clock;
 use crate::limits::{BUDGETS_IN_A_TICK, share};
@@ -62,7 +62,7 @@ pub(crate) struct Vm {
     caches: Vec<NameCache>,
     text: String,
     /// Registers of a whole block at once, and the lanes that wait at each instruction.
-    lanes: Vec<[f64; LANES]>,
+    lanes: Vec<Lanes>,
     parked: Vec<u64>,
 }
 
@@ -149,6 +149,8 @@ struct Occasion {
 pub(crate) struct Machine<'a> {
     pub scene: Scene<'a>,
     pub block: &'a mut Block,
+    /// The block's variables as they were when the tick began.
+    seen: &'a Columns,
     vm: &'a mut Vm,
     /// The world's list of agents to settle.
     listed: &'a mut Vec<AgentId>,
@@ -171,15 +173,18 @@ impl<'a> Machine<'a> {
     pub fn new(
         scene: Scene<'a>,
         vm: &'a mut Vm,
-        block: &'a mut Block,
+        blocks: &'a mut [Block],
+        at: u32,
         listed: &'a mut Vec<AgentId>,
     ) -> Self {
+        let (block, seen) = (&mut blocks[at as usize], &scene.cast.seen[at as usize]);
         let population = scene.cast.troupes[block.class.index()].population;
         Machine {
             class: scene.program.class(block.class),
             full_budget: share(scene.program.budget, FULL_BUDGETS, population),
             scene,
             block,
+            seen,
             vm,
             listed,
             lane: 0,
@@ -273,9 +278,20 @@ impl<'a> Machine<'a> {
     fn get(&self, source: Source) -> &Value {
         match source {
             Source::Register(register) => &self.vm.values[self.base + usize::from(register)],
-            Source::Own(column) => &self.block.own.values[self.block.own.at(column, self.lane)],
+            Source::Own(column) => self.block.own.value(self.seen, column, self.lane),
             Source::Constant(at) => &self.code.constants[usize::from(at)],
         }
+    }
+
+    /// A number of this agent's, as it sees it.
+    #[inline]
+    fn own_number(&self, column: u16) -> f64 {
+        self.block.own.number(self.seen, column, self.lane)
+    }
+
+    #[inline]
+    fn own(&self, slot: Slot) -> Value {
+        self.block.own.get(self.seen, slot, self.lane)
     }
 
     #[inline]

@@ -13,7 +13,6 @@ use dramaturg_script::{Text, Type, Value};
 use super::interpret::unbox;
 use super::{Machine, Registers, operators};
 use crate::Fault;
-use crate::block::Columns;
 use crate::tick::INDEX;
 
 /// Names with a number above this in them are cached only until the next is built.
@@ -135,12 +134,12 @@ impl<'a> Machine<'a> {
     pub(super) fn lookup(&mut self, name: Source) -> Result<Value, Fault> {
         let name = self.text(name)?;
         Ok(match (self.target(name), name.as_str()) {
-            (Some(Target::Variable(variable)), _) => self.block.own.get(variable.slot, self.lane),
+            (Some(Target::Variable(variable)), _) => self.own(variable.slot),
             (Some(Target::Agent(id)), _) => self.view().name(id).clone().into(),
             (None, "SELF") => self.word(ContextWord::Me),
             (None, "SENDER") => self.word(ContextWord::Sender),
             (None, "STATE") => self.word(ContextWord::State),
-            (None, "INDEX") => self.block.own.get(INDEX, self.lane),
+            (None, "INDEX") => self.own(INDEX),
             (None, "DT") => (1.0 / self.scene.clock.rate).into(),
             (None, "TICK") => self.clock(ClockPart::Tick).into(),
             (None, "CLOCK") => self.clock(ClockPart::Seconds).into(),
@@ -148,10 +147,17 @@ impl<'a> Machine<'a> {
         })
     }
 
-    /// An agent's variables as this agent sees them, which differ only if they are its own.
+    /// An agent's variable as this agent sees it, which differs from the others only for its own.
     #[inline]
-    fn columns_of(&self, id: AgentId) -> (&Columns, usize) {
-        if id == self.me { (&self.block.own, self.lane) } else { self.scene.cast.seen(id) }
+    fn slot_of(&self, id: AgentId, slot: Slot) -> Value {
+        let (seen, lane) = self.scene.cast.seen(id);
+        if id == self.me { self.own(slot) } else { seen.get(slot, lane) }
+    }
+
+    #[inline]
+    fn number_of(&self, id: AgentId, column: u16) -> f64 {
+        let (seen, lane) = self.scene.cast.seen(id);
+        if id == self.me { self.own_number(column) } else { seen.number(column, lane) }
     }
 
     #[inline]
@@ -167,14 +173,13 @@ impl<'a> Machine<'a> {
     #[inline]
     fn variable_of(&self, id: AgentId, field: FieldId) -> Option<Value> {
         let class = self.scene.program.class(self.scene.cast.agent(id).class);
-        let (columns, lane) = self.columns_of(id);
         match field {
-            FieldId::INDEX => Some(columns.get(INDEX, lane)),
+            FieldId::INDEX => Some(self.slot_of(id, INDEX)),
             FieldId::STATE => {
-                let state = class.states.get(columns.number(STATE_COLUMN, lane) as usize);
+                let state = class.states.get(self.number_of(id, STATE_COLUMN) as usize);
                 Some(state.map(|state| state.name.clone()).unwrap_or_default().into())
             }
-            _ => Some(columns.get(class.variable(field)?.slot, lane)),
+            _ => Some(self.slot_of(id, class.variable(field)?.slot)),
         }
     }
 
@@ -228,9 +233,8 @@ impl<'a> Machine<'a> {
         if !agent.alive {
             return self.read_numbers(n, d, &agent.name.clone().into(), field, slot.ty);
         }
-        let (columns, lane) = self.columns_of(id);
         (0..slot.ty.width())
-            .for_each(|i| n[usize::from(d + i)] = columns.number(slot.column + i, lane));
+            .for_each(|i| n[usize::from(d + i)] = self.number_of(id, slot.column + i));
         Ok(())
     }
 
@@ -238,8 +242,8 @@ impl<'a> Machine<'a> {
         if of.ty() != Type::Text {
             return of.to_vector().ok_or_else(|| Fault::expected("an agent or a vector", of));
         }
-        let (columns, lane) = self.columns_of(self.agent_named(of)?);
-        Ok(columns.vector(0, lane))
+        let id = self.agent_named(of)?;
+        Ok([0, 1, 2].map(|axis| self.number_of(id, axis)))
     }
 
     /// Whether there is such an agent, such a variable of this one's, or such an `Agent.variable`.

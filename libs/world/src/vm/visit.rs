@@ -41,7 +41,7 @@ impl Machine<'_> {
     }
 
     fn state(&self) -> StateId {
-        StateId(self.block.own.number(STATE_COLUMN, self.lane) as u16)
+        StateId(self.own_number(STATE_COLUMN) as u16)
     }
 
     fn works(&self, behaviour: Behaviour) -> bool {
@@ -80,10 +80,9 @@ impl Machine<'_> {
         let Some(entered) = class.states.get(self.state().index()) else { return };
         if let Some(left) = arrival.left {
             // While it leaves a state, an agent's own STATE is still that one.
-            let at = self.block.own.at(STATE_COLUMN, self.lane);
-            let present = std::mem::replace(&mut self.block.own.numbers[at], left.0.into());
+            self.block.own.set_number(STATE_COLUMN, self.lane, left.0.into());
             self.run_all(stack, &class.states[left.index()].exit);
-            self.block.own.numbers[at] = present;
+            self.block.own.unset_number(STATE_COLUMN, self.lane);
         }
         self.trace(None, || format!("enters {}", entered.name));
         self.run_all(stack, &entered.enter);
