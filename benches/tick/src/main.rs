@@ -7,8 +7,8 @@
 
 use std::hint::black_box;
 use std::process::Command;
-use std::time::Instant;
 
+use cpu_time::ThreadTime;
 use dramaturg_engine::{Bundle, Engine, Show, Value};
 
 const BOUNCE: &str = include_str!("../shows/bounce.xml");
@@ -27,8 +27,9 @@ fn warm(xml: &str, agents: u32) -> Engine {
     engine
 }
 
+/// Processor time, which is what the twin measures too.
 fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
-    let began = Instant::now();
+    let began = ThreadTime::now();
     black_box(work());
     began.elapsed().as_secs_f64()
 }
@@ -53,7 +54,11 @@ fn twin(interpreter: &str, checksum: f64) -> Option<f64> {
     let output = Command::new(interpreter).arg(TWIN).args(args).output().ok()?;
     let printed = String::from_utf8_lossy(&output.stdout);
     let numbers: Vec<f64> = printed.split_whitespace().flat_map(str::parse).collect();
-    assert_eq!(numbers.get(1), Some(&checksum), "{interpreter} computed something else: {output:?}");
+    assert_eq!(
+        numbers.get(1),
+        Some(&checksum),
+        "{interpreter} computed something else: {output:?}"
+    );
     Some(numbers[0])
 }
 
@@ -68,7 +73,10 @@ fn row(what: &str, unit: &str, rounds: impl IntoIterator<Item = f64>) {
     match rounds[..] {
         [] => println!("{what:<44} not installed"),
         [only] => println!("{what:<44} {only:>9.3} {unit}"),
-        [least, .., most] => println!("{what:<44} {:>9.3} {unit:<2}  ({least:.3} to {most:.3})", rounds[rounds.len() / 2]),
+        [least, .., most] => println!(
+            "{what:<44} {:>9.3} {unit:<2}  ({least:.3} to {most:.3})",
+            rounds[rounds.len() / 2]
+        ),
     }
 }
 
@@ -88,7 +96,14 @@ fn main() {
         let lua = twin("lua5.4", checksum).expect("lua5.4 is not installed");
         let engine = warm(BOUNCE, AGENTS);
         let (luajit, snapshot) = (twin("luajit", checksum), seconds(|| engine.snapshot()));
-        Round { tick, lua, luajit, snapshot, tenfold: ours(BOUNCE, 10 * AGENTS).0, idle: ours(IDLE, AGENTS).0 }
+        Round {
+            tick,
+            lua,
+            luajit,
+            snapshot,
+            tenfold: ours(BOUNCE, 10 * AGENTS).0,
+            idle: ours(IDLE, AGENTS).0,
+        }
     };
     let rounds: Vec<Round> = (0..rounds).map(round).collect();
     let each = |figure: fn(&Round) -> f64| rounds.iter().map(figure);
