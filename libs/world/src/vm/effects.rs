@@ -73,7 +73,11 @@ impl Machine<'_> {
                     .class
                     .state_named(&normalized(name))
                     .ok_or_else(|| Fault::unknown("state", name))?;
-                self.plan().becoming = Some((state, self.occasion.cause));
+                // A reflex that only confirms the state must not keep idle ticks from being skipped.
+                let stays = self.scene.cast.state(self.scene.program, self.me) == Some(state);
+                if !stays || self.agenda().becoming.is_some() {
+                    self.plan().becoming = Some((state, self.occasion.cause));
+                }
                 return Ok(());
             }
             Effect::Command(plan) => Emission::Command(Box::new(self.command(n, plan)?)),
