@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use dramaturg_engine::{
-    Bundle, Calendar, Engine, Input, Rehearsal, Schedule, Show, Snapshot, Tick, lines,
+    Bundle, Calendar, Engine, Input, Output, Rehearsal, Schedule, Show, Snapshot, Tick, Value,
+    lines,
 };
 
 /// How to run a show.
@@ -86,6 +87,22 @@ pub fn brief(line: &str) -> String {
     let line: serde_json::Value = serde_json::from_str(line).unwrap();
     let [agent, kind, text] = ["agent", "kind", "text"].map(|key| line[key].as_str().unwrap());
     format!("{} {agent} {kind} {}", line["tick"], text.replace('\n', "\\n")).trim_end().to_owned()
+}
+
+/// A tick's lines, each as `tick agent kind text`.
+pub fn briefly(output: &Output) -> Vec<String> {
+    let mut printed = Vec::new();
+    lines::write_output(&mut printed, output).unwrap();
+    str::from_utf8(&printed).unwrap().lines().map(brief).collect()
+}
+
+pub fn signal(to: &str, signal: &str, args: &[Value]) -> Input {
+    Input::Signal { to: Some(to.into()), signal: signal.into(), args: args.to_vec() }
+}
+
+pub fn variable(engine: &Engine, agent: &str, name: &str) -> Value {
+    let agent = engine.agents().find(|found| *found.name == *agent).unwrap();
+    agent.variables.into_iter().find(|(found, _)| **found == *name).unwrap().1
 }
 
 /// Compares what was printed with lines that are each brief, or whole JSON.

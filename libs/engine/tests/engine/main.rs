@@ -1,8 +1,13 @@
 //! The engine's tests. Most are the scripts in `tests/language`.
 
 mod docs;
+mod edges;
+mod extension;
 mod generated;
 mod harness;
 mod language;
+mod limits;
 mod mutants;
 mod outside;
+mod show_tests;
+mod snapshots;
