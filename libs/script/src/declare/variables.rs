@@ -29,13 +29,16 @@ pub(super) fn intrinsic() -> Vec<Var> {
 /// Adds an agent's own `<var>`s to those that it has already, or overrides them.
 pub(super) fn declare(agent: &Element, vars: &mut Vec<Var>, diagnostics: &mut Diagnostics) {
     let mut spans = HashMap::default();
+    let mut places: HashMap<String, usize> =
+        vars.iter().map(|var| var.name.clone()).zip(0..).collect();
     for element in agent.children_named("var") {
         let Some(written) = element.get("name") else { continue };
         let Some(name) = written.name(Form::Word, diagnostics) else { continue };
         if let Some(earlier) = spans.insert(name.clone(), written.span()) {
             diagnostics.push(clash("a variable", &name, written.span(), earlier));
         }
-        let at = vars.iter().position(|var| var.name == name);
+        let at =
+            Some(*places.entry(name.clone()).or_insert(vars.len())).filter(|&at| at < vars.len());
         let copied = at.map(|at| &vars[at]);
         let mut ty = element.get("type").and_then(|ty| stated_type(ty, diagnostics));
         if POSE.contains(&&*name) && ty.take().is_some_and(|ty| ty != Type::Vector) {
