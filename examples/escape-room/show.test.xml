@@ -35,8 +35,7 @@
   </test>
 
   <test name="only 0451 is right, and only during a game">
-    <repeat times="1">
-      <never signal="SOLVED"/>
+    <never signal="SOLVED">
       <send to="Keypad" signal="KEY" args="0"/>
       <send to="Keypad" signal="KEY" args="4"/>
       <send to="Keypad" signal="KEY" args="5"/>
@@ -50,7 +49,7 @@
       <expect command="Keypad play wrong.wav"/>
       <send to="Keypad" signal="KEY" args="7"/>
       <send to="Keypad" signal="KEY" args="'*'"/>
-    </repeat>
+    </never>
     <send to="Keypad" signal="KEY" args="0"/>
     <send to="Keypad" signal="KEY" args="4"/>
     <send to="Keypad" signal="KEY" args="5"/>

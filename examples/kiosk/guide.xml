@@ -3,9 +3,15 @@
   <var name="visits" value="0" persist="y"/>
   <var name="idleTime" value="45"/> <!-- seconds -->
   <var name="topics" value="['ammonites', 'mosasaurs', 'chalk']"/>
-  <var name="topic" value="" type="text"/>
 
   <action signal="CLOSE"><become state="asleep"/></action>
+
+  <action signal="CHOOSE" params="topic">
+    <guard>(STATE eq 'menu' or STATE eq 'narrating') and %contains(topics, topic)</guard>
+    <gfxcommand keep="text">hud text "The story of {@topic}"</gfxcommand>
+    <audcommand hold="n" done="NARRATED" key="story" timeout="300">{@SELF} play {@topic}.wav</audcommand>
+    <become state="narrating"/>
+  </action>
 
   <state name="asleep">
     <enter><gfxcommand keep="text">hud text ""</gfxcommand></enter>
@@ -36,20 +42,12 @@
     <action signal="TOUCH">
       <communique to="{@SELF}" signal="IDLE" after="idleTime" key="idle"/>
     </action>
-    <action signal="CHOOSE" params="choice">
-      <guard>%contains(topics, choice)</guard>
-      <asl>topic = choice;</asl>
-      <become state="narrating"/>
-    </action>
     <action signal="IDLE"><become state="attract"/></action>
   </state>
 
-  <!-- NARRATED comes when the sound ends, fails or times out, so a dead player cannot hang the kiosk. -->
+  <!-- NARRATED comes when the sound ends, fails or times out, so a dead player cannot hang the kiosk.
+       With the key, only the last story that was chosen counts. -->
   <state name="narrating">
-    <enter>
-      <gfxcommand keep="text">hud text "The story of {@topic}"</gfxcommand>
-      <audcommand done="NARRATED" timeout="300">{@SELF} play {@topic}.wav</audcommand>
-    </enter>
     <action signal="NARRATED"><become state="menu"/></action>
   </state>
 </agent>

@@ -6,7 +6,7 @@
   <var name="closes" value="18:00"/>
 
   <!-- With edge="y" a case runs once, when it comes true. Tests can then skip the quiet hours. -->
-  <reflex edge="y">
+  <reflex>
     <case>
       <guard>NOW.time ge opens and NOW.time lt closes</guard>
       <become state="open"/>

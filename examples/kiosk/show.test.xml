@@ -42,6 +42,18 @@
     <expect command="hud text *Touch to begin*" after="45"/>
   </test>
 
+  <test name="a second story replaces the first, and is not cut short by its end" start="2027-06-01T13:00">
+    <answer command="Guide play *" after="120"/>
+    <expect command="hud text *Touch to begin*"/>
+    <send to="Guide" signal="TOUCH"/>
+    <expect command="hud text *Choose*"/>
+    <send to="Guide" signal="CHOOSE" args="'chalk'"/>
+    <wait time="60"/>
+    <send to="Guide" signal="CHOOSE" args="'mosasaurs'"/>
+    <expect command="Guide play mosasaurs.wav"/>
+    <expect command="hud text *Choose*" after="120"/>
+  </test>
+
   <test name="a narration that fails, or does not exist, leaves the menu" start="2027-06-01T13:00">
     <answer command="Guide play *" after="1" outcome="failed"/>
     <expect command="hud text *Touch to begin*"/>

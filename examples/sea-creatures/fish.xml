@@ -15,10 +15,9 @@
     </asl>
   </init>
 
-  <!-- The engine moves a fish in every tick, so it need only think now and then. The wait gives
-       each fish its own moment, which spreads the work evenly over the ticks. -->
-  <trigger time="period" repeat="y">
-    <wait time="period * (INDEX mod 15 + 1) / 15"/>
+  <!-- The engine moves a fish in every tick, so it need only think now and then. Each starts at
+       its own moment, which spreads the work over the ticks. -->
+  <trigger time="period" repeat="y" first="%random(0, period)">
     <asl>
       var fear = flee(Rover.location) + flee(Elasmosaur.location);
       var walls = (inTank(location, 900) - location) / 600;

@@ -9,7 +9,6 @@
   <include file="fish.xml"/>
   <include file="exhibits.xml"/>
   <include file="hud.xml"/>
-  <include file="measures.xml"/>
 
   <!-- An input that names no agent comes here. -->
   <agent name="SYSTEM">

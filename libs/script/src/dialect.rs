@@ -68,6 +68,11 @@ impl<'a> Context<'_, 'a, '_> {
         self.compiler.lone_expression(class, source, ty).0
     }
 
+    /// Adds a `<function>` for later expressions to call.
+    pub fn function(&mut self, element: &Element) {
+        self.compiler.add_function(element);
+    }
+
     /// The values that an expression's operators work on, each with its text: what to show when a
     /// condition is not as expected.
     pub fn readings(&mut self, template: TemplateId, source: &Written) -> Vec<(String, CodeId)> {

@@ -72,11 +72,14 @@ pub(crate) struct Wait {
 pub(crate) struct TriggerState {
     /// When it was started, or last due.
     pub since: Ticks,
-    /// This period's seconds, if they are random.
+    /// This period's seconds, if they were worked out once for all of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub drawn: Option<f64>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub spent: bool,
+    /// It has a `first`, and that is over.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub past_first: bool,
 }
 
 impl TriggerState {

@@ -22,7 +22,13 @@ pub(crate) struct Row {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Asker {
-    Agent { name: Text, reply: Text },
+    Agent {
+        name: Text,
+        reply: Text,
+        /// A later one of this agent's with the same key replaces it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        key: Option<Text>,
+    },
     Extension(String),
 }
 
@@ -33,9 +39,18 @@ pub(crate) struct Requests {
     rows: BTreeMap<u64, (u64, Row)>,
     #[serde(skip)]
     deadlines: BTreeSet<(u64, u64)>,
+    #[serde(skip)]
+    by_key: BTreeMap<(Text, Text), RequestId>,
 }
 
 impl Row {
+    fn key(&self) -> Option<(Text, Text)> {
+        match &self.asker {
+            Asker::Agent { name, key: Some(key), .. } => Some((name.clone(), key.clone())),
+            _ => None,
+        }
+    }
+
     pub fn request(&self, id: RequestId) -> Option<Request> {
         let (service, args) = (self.service.clone()?, self.args.clone());
         Some(Request { id, service, args, deadline: Tick(self.deadline), cause: self.cause })
@@ -52,6 +67,10 @@ impl Requests {
         let question = serde_json::to_vec(&row).unwrap_or_default();
         let id = RequestId { number: self.next, basis: xxhash_rust::xxh3::xxh3_64(&question) };
         self.next += 1;
+        if let Some(key) = row.key() {
+            self.cancel(&key);
+            self.by_key.insert(key, id);
+        }
         self.deadlines.insert((row.deadline, id.number));
         self.rows.insert(id.number, (id.basis, row));
         Ok(id)
@@ -62,7 +81,13 @@ impl Requests {
         self.rows.get(&id.number).filter(|(basis, _)| *basis == id.basis)?;
         let (_, row) = self.rows.remove(&id.number)?;
         self.deadlines.remove(&(row.deadline, id.number));
+        row.key().map(|key| self.by_key.remove(&key));
         Some(row)
+    }
+
+    /// Drops an agent's row with a key, if it has one. Its reply will then be late.
+    pub fn cancel(&mut self, agent_and_key: &(Text, Text)) -> bool {
+        self.by_key.get(agent_and_key).copied().and_then(|id| self.close(id)).is_some()
     }
 
     pub fn close_overdue(&mut self, tick: u64) -> Option<(RequestId, Row)> {
@@ -80,6 +105,10 @@ impl Requests {
         self.rows.retain(|_, (_, row)| keep(row));
         self.deadlines =
             self.rows.iter().map(|(number, (_, row))| (row.deadline, *number)).collect();
+        let keyed = self.rows.iter().filter_map(|(&number, &(basis, ref row))| {
+            Some((row.key()?, RequestId { number, basis }))
+        });
+        self.by_key = keyed.collect();
     }
 
     pub fn for_services(&self) -> impl Iterator<Item = Request> {

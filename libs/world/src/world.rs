@@ -319,11 +319,15 @@ impl World {
         })
     }
 
-    /// The value, between ticks, of an expression that a dialect compiled for `SYSTEM`, and whether
-    /// it could change with time alone.
+    /// The value, as the last tick ended, of an expression that a dialect compiled for `SYSTEM`, and
+    /// whether it could change with time alone.
     pub fn probe(&mut self, code: CodeId) -> (Result<Value, Fault>, bool) {
         self.vm.out.read_clock = false;
+        let next = self.clock.clone();
+        self.clock.tick = next.tick.saturating_sub(1);
+        self.clock.elapsed = next.elapsed.saturating_sub(1);
         let value = self.with_agent(self.system, |machine, stack| machine.value_of(stack, code));
+        self.clock = next;
         (value.map_err(|(fault, _)| fault), self.vm.out.read_clock)
     }
 

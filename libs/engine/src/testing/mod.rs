@@ -53,10 +53,10 @@ enum Action {
         after: f64,
         within: f64,
     },
-    /// For some seconds, or else for the rest of the block.
+    /// During some steps, or if there are none, for the rest of the block.
     Never {
         check: Check,
-        seconds: Option<f64>,
+        during: Vec<Step>,
     },
     Repeat(u64, Vec<Step>),
     Answer(Answer),

@@ -21,12 +21,13 @@ const fn element(
     ElementSpec { name, within, attributes, holds_text: false, doc }
 }
 
-const STEP: &[&str] = &["test", "repeat"];
-const INPUT: &[&str] = &["test", "repeat", "together"];
+const STEP: &[&str] = &["test", "repeat", "never"];
+const INPUT: &[&str] = &["test", "repeat", "never", "together"];
 
 #[rustfmt::skip]
 const ELEMENTS: &[ElementSpec] = &[
     element("tests", &[""], "", "A file of tests."),
+    ElementSpec { holds_text: true, ..element("function", &["", "tests"], "name params?", "ASL that conditions can call.") },
     element("test", &["", "tests"], "name start? seed?", "One run of the show, from its start."),
     element("send", INPUT, "to? signal args?", "Runs a tick with a signal."),
     element("set", INPUT, "agent variable value", "Runs a tick with a variable set."),
@@ -63,7 +64,10 @@ impl Dialect for Reader<'_> {
         for path in self.paths {
             let root = context.xml(path, ELEMENTS);
             let listed = root.children_named("tests").flat_map(|tests| &tests.children);
-            for element in listed.chain(root.children_named("test")) {
+            let (functions, tests): (Vec<_>, Vec<_>) =
+                listed.chain(&root.children).partition(|element| element.name == "function");
+            functions.into_iter().for_each(|function| context.function(function));
+            for element in tests.into_iter().filter(|element| element.name == "test") {
                 let mut reading =
                     Reading { context, calendar: &calendar, errors: Vec::new(), checks: 0 };
                 self.tests.push(reading.test(element, path));
@@ -167,7 +171,10 @@ impl Reading<'_, '_, '_, '_> {
                 Action::Expect { check: self.check(element)?, after, within }
             }
             "never" => {
-                Action::Never { seconds: self.seconds(element, "for"), check: self.check(element)? }
+                let mut during = self.steps(element);
+                let wait = self.seconds(element, "for").map(Action::Wait);
+                during.extend(wait.map(|action| Step { span: element.span, action }));
+                Action::Never { check: self.check(element)?, during }
             }
             "repeat" => Action::Repeat(self.whole(element.get("times")?)?, self.steps(element)),
             "answer" => Action::Answer(self.answer(element)?),

@@ -56,8 +56,9 @@ pub(super) fn run(show: &Arc<Show>, test: &Test) -> Result<(), Diagnostic> {
 }
 
 impl<'t> Run<'t> {
+    /// To the millisecond.
     fn seconds(&self, tick: Tick) -> f64 {
-        tick.0 as f64 / self.rehearsal.engine.show().rate()
+        (tick.0 as f64 * 1000.0 / self.rehearsal.engine.show().rate()).round() / 1000.0
     }
 
     fn after(&self, seconds: f64) -> Tick {
@@ -95,12 +96,11 @@ impl<'t> Run<'t> {
             Action::Wait(seconds) => self.run_to(self.after(*seconds), span),
             Action::WaitUntil(time) => self.run_to(self.next_at(time, span)?, span),
             Action::Expect { check, after, within } => self.expect(span, check, *after, *within),
-            Action::Never { check, seconds } => {
+            Action::Never { check, during } => {
                 self.forbidden.push((span, check));
                 self.enforce()?;
-                let Some(seconds) = seconds else { return Ok(()) };
-                self.run_to(self.after(*seconds), span)?;
-                self.forbidden.pop();
+                self.block(during)?;
+                self.forbidden.pop_if(|_| !during.is_empty());
                 Ok(())
             }
             Action::Repeat(times, steps) => (1..=*times).try_for_each(|turn| {
@@ -250,7 +250,7 @@ impl<'t> Run<'t> {
             // A condition may name an agent that is still to be spawned.
             if let Ok(Some(found)) = self.look(check) {
                 if self.now < earliest {
-                    let took = Shown(self.seconds(self.now) - self.seconds(began));
+                    let took = Shown(self.seconds(Tick(self.now.0 - began.0)));
                     let message = format!(
                         "this came after {took} s, before its {} s: {}",
                         Shown(after),

@@ -26,7 +26,7 @@ const RING: &str = r#"<send to="Bell" signal="RING" args="'Ada'"/>"#;
 fn report(steps: &str) -> String {
     let mut bundle = Bundle::single(SHOW);
     let test = format!(
-        "<test name='t' start='2027-03-27T13:00'>\n{}\n</test>",
+        "<function name='twice' params='n'>return n * 2;</function><test name='t' start='2027-03-27T13:00'>\n{}\n</test>",
         steps.replace("RING!", RING).replace("/><", "/>\n<")
     );
     bundle.files.insert("show.test.xml".into(), test.into());
@@ -49,6 +49,8 @@ fn steps_that_hold_pass() {
         "<together>RING!RING!</together><expect command='*' within='2'/><expect command='*' within='0'/>",
         "<repeat times='3'>RING!</repeat><expect that='Bell.rings eq 3' within='0'/><stop/><expect record='days 3'/>",
         "<repeat times='1'><never log='*'/></repeat>RING!<wait time='9'/>",
+        "<never command='*'>RING!<expect log='rung failed'/></never><expect command='*' within='2'/>",
+        "RING!<expect that='twice(Bell.rings) eq 2'/>",
         "<set agent='Bell' variable='rings' value='8'/><expect that='Bell.rings eq 8'/><restart/><expect that='Bell.rings eq 0'/>",
         "<client name='dome' online='y'/><expect that=\"%online('dome')\"/>",
         "<send to='Bell' signal='BREAK'/><expect error='*division by zero'/>",
@@ -91,6 +93,7 @@ fn steps_that_do_not_hold_say_what_happened_instead() {
         ),
         ("<never that='CLOCK gt 3 and CLOCK lt 3.2' for='9'/>", &["CLOCK is 3.1"]),
         ("<send to='Bell' signal='BREAK'/>", &["the show raised an exception: show.xml:13:"]),
+        ("<never command='*'>RING!<wait time='9'/></never>", &["this should never happen"]),
         ("<stop/><expect log='*' within='9'/>", &["before the show stopped"]),
         ("<wait until='2027-01-01T10:00'/>", &["has already passed"]),
         ("<send to='Bel' signal='RING'/>", &["did you mean Bell?"]),

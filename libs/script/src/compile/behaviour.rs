@@ -16,6 +16,8 @@ use crate::syntax::{self, Statement};
 use crate::value::Type;
 use crate::xml::Element;
 
+const ENGINE_SIGNALS: [&str; 6] = ["START", "STOP", "RESUMED", "ERROR", "ONLINE", "OFFLINE"];
+
 impl Compiler<'_> {
     pub(super) fn declare_states(&mut self, class: ClassId) {
         let state = |(name, _): &(String, _)| State {
@@ -67,6 +69,8 @@ impl Compiler<'_> {
         };
         let mut body = Body::new(self, id, role, element.span);
         body.code.key = key;
+        body.from_engine =
+            element.get("signal").is_some_and(|signal| ENGINE_SIGNALS.contains(&signal.trim()));
         body.code.owner = state.filter(|_| element.name != "exit");
         params.iter().for_each(|param| _ = body.new_local(param, Type::Any, true));
         body.cases(element, edge);
@@ -83,6 +87,12 @@ impl Compiler<'_> {
                 }
                 (code, None) => Timing::Live(code),
             });
+        let first = element.get("first").map(|first| {
+            if !repeat {
+                self.diagnostics.error(first.span(), "first goes only with repeat=\"y\"");
+            }
+            self.lone_expression(id, first, Type::Number).0
+        });
         let signal =
             element.get("signal").and_then(|signal| self.program.signals.get(signal.trim()));
         let class = &mut self.program.classes[id.index()];
@@ -96,7 +106,7 @@ impl Compiler<'_> {
                 }));
             }
             ("trigger", _) => {
-                class.triggers.extend(time.map(|time| Trigger { time, repeat, behaviour }))
+                class.triggers.extend(time.map(|time| Trigger { time, first, repeat, behaviour }))
             }
             ("reflex", _) => class.reflexes.push(behaviour),
             ("enter", Some(state)) => class.states[state.index()].enter.push(behaviour.code),

@@ -85,6 +85,8 @@ pub(super) struct Body<'c, 'a> {
     pub cx: &'c mut Compiler<'a>,
     pub class: ClassId,
     pub role: Role,
+    /// It is an action for a signal that only the engine sends, so its `SENDER` is `SYSTEM`.
+    pub from_engine: bool,
     pub code: Code,
     /// What the next instructions are blamed on.
     pub span: Span,
@@ -113,6 +115,7 @@ impl<'c, 'a> Body<'c, 'a> {
             cx,
             class,
             role,
+            from_engine: false,
             // There is always room for a result.
             code: Code { span, numbers: 3, values: 1, ..Code::default() },
             span,

@@ -99,6 +99,9 @@ impl Body<'_, '_> {
                     Recipient::Anyone,
                 )
             }
+            None if self.from_engine => {
+                (self.word(ContextWord::Sender), Recipient::Named(names::SYSTEM.into()))
+            }
             None => (self.word(ContextWord::Sender), Recipient::Anyone),
         };
         let args = self.named(bound, "args");
@@ -153,7 +156,14 @@ impl Body<'_, '_> {
             reply,
             args: self.sources(&args),
             timeout: self.seconds(bound, "timeout"),
+            key: self.request_key(bound),
         })
+    }
+
+    fn request_key(&mut self, bound: &Bound) -> Option<Source> {
+        let key = self.key(bound, true)?;
+        self.cx.program.classes[self.class.index()].has_keyed_requests = true;
+        Some(key)
     }
 
     /// The pieces of a command as it is written, with its white space folded and its words marked.
@@ -195,6 +205,10 @@ impl Body<'_, '_> {
                 "this command is empty, so nothing is sent",
             ));
         }
+        if let (None, Some(key)) = (bound.get("done"), bound.get("key")) {
+            let warning = Diagnostic::warning(key.span, "a key does nothing without done=\"…\"");
+            self.report(warning.hint("keep=\"…\" keeps a command for clients that join later"));
+        }
         let to = self.named(bound, "to").pop();
         if let Some((name, written)) = to.and_then(|to| self.constant_text(to)).zip(bound.get("to"))
         {
@@ -208,6 +222,7 @@ impl Body<'_, '_> {
             hold: self.register(hold),
             keep: self.optional(bound, "keep"),
             done: self.signal(bound, "done", Recipient::Class(self.class), None),
+            key: self.request_key(bound),
             expires: self.seconds(bound, "expires"),
             timeout: self.seconds(bound, "timeout"),
         })

@@ -33,6 +33,8 @@ struct Function {
 #[derive(Default)]
 pub(super) struct Functions {
     all: Vec<Rc<Function>>,
+    /// Agents that are `like` one another have the same elements.
+    by_element: HashMap<Span, usize>,
     of_show: HashMap<String, usize>,
     of_class: Vec<HashMap<String, usize>>,
     untyped: HashMap<(ClassId, usize), CodeId>,
@@ -76,44 +78,49 @@ pub(super) fn params(element: &Element, diagnostics: &mut Diagnostics) -> Vec<St
 impl Functions {
     pub fn new(show: &Element, sheets: &[Sheet], diagnostics: &mut Diagnostics) -> Self {
         let mut functions = Functions::default();
-        let mut by_span = HashMap::default();
-        let mut read = |all: &mut Vec<Rc<Function>>,
-                        element: &Element,
-                        diagnostics: &mut Diagnostics| {
-            let written = element.get("name")?;
-            let name = written.name(Form::Word, diagnostics)?;
-            let at = *by_span.entry(element.span).or_insert_with(|| {
-                let (params, body) =
-                    (params(element, diagnostics), syntax::statements(&element.text, diagnostics));
-                all.push(Rc::new(Function { span: written.span(), params, body }));
-                all.len() - 1
-            });
-            Some((name, at))
-        };
-        for element in show.children_named("function") {
-            let Some((name, at)) = read(&mut functions.all, element, diagnostics) else { continue };
-            if let Some(earlier) = functions.of_show.insert(name.clone(), at) {
-                diagnostics.push(clash(
-                    "a function",
-                    &name,
-                    functions.all[at].span,
-                    functions.all[earlier].span,
-                ));
-            }
-        }
+        show.children_named("function")
+            .for_each(|element| functions.add_to_show(element, diagnostics));
         for sheet in sheets {
             let own = sheet
                 .functions
                 .iter()
-                .filter_map(|element| read(&mut functions.all, element, diagnostics));
-            let own = own.collect();
+                .filter_map(|element| functions.read(element, diagnostics))
+                .collect();
             functions.of_class.push(own);
         }
         functions
     }
+
+    fn read(
+        &mut self,
+        element: &Element,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<(String, usize)> {
+        let written = element.get("name")?;
+        let name = written.name(Form::Word, diagnostics)?;
+        let at = *self.by_element.entry(element.span).or_insert_with(|| {
+            let (params, body) =
+                (params(element, diagnostics), syntax::statements(&element.text, diagnostics));
+            self.all.push(Rc::new(Function { span: written.span(), params, body }));
+            self.all.len() - 1
+        });
+        Some((name, at))
+    }
+
+    fn add_to_show(&mut self, element: &Element, diagnostics: &mut Diagnostics) {
+        let Some((name, at)) = self.read(element, diagnostics) else { return };
+        if let Some(earlier) = self.of_show.insert(name.clone(), at) {
+            diagnostics.push(clash("a function", &name, self.all[at].span, self.all[earlier].span));
+        }
+    }
 }
 
 impl Compiler<'_> {
+    /// Adds a function to the show's.
+    pub fn add_function(&mut self, element: &Element) {
+        self.functions.add_to_show(element, &mut self.diagnostics);
+    }
+
     fn untyped_version(&mut self, class: ClassId, function: usize) -> CodeId {
         if let Some(&code) = self.functions.untyped.get(&(class, function)) {
             return code;

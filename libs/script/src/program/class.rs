@@ -48,6 +48,8 @@ pub struct Class {
     pub actions: Vec<Action>,
     pub triggers: Vec<Trigger>,
     pub reflexes: Vec<Behaviour>,
+    /// Some request or `done=` of its has a key, which `<cancel>` must then look for.
+    pub has_keyed_requests: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -93,6 +95,8 @@ pub struct Action {
 #[derive(Clone, Debug)]
 pub struct Trigger {
     pub time: Timing,
+    /// The seconds until it first fires, if they are not `time`. They are worked out once.
+    pub first: Option<CodeId>,
     pub repeat: bool,
     pub behaviour: Behaviour,
 }

@@ -132,20 +132,46 @@ pub enum How {
 
 #[derive(Clone, Debug)]
 pub enum Effect {
-    Send { to: Source, signal: Source, args: Vec<Source>, after: Option<N>, key: Option<Source> },
-    Cancel { key: Source },
-    Become { state: Source },
+    Send {
+        to: Source,
+        signal: Source,
+        args: Vec<Source>,
+        after: Option<N>,
+        key: Option<Source>,
+    },
+    Cancel {
+        key: Source,
+    },
+    Become {
+        state: Source,
+    },
     Command(CommandPlan),
-    Request { service: Source, reply: Source, args: Vec<Source>, timeout: Option<N> },
+    Request {
+        service: Source,
+        reply: Source,
+        args: Vec<Source>,
+        timeout: Option<N>,
+        key: Option<Source>,
+    },
     Log(Source),
     Debug(bool),
     Stop,
     Restart,
     Reset(Source),
-    Spawn { template: Source, name: Option<Source> },
+    Spawn {
+        template: Source,
+        name: Option<Source>,
+    },
     Destroy(Source),
-    Record { table: Source, values: Vec<Source> },
-    Extension { extension: u8, call: u8, args: Vec<Source> },
+    Record {
+        table: Source,
+        values: Vec<Source>,
+    },
+    Extension {
+        extension: u8,
+        call: u8,
+        args: Vec<Source>,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -156,6 +182,7 @@ pub struct CommandPlan {
     pub hold: N,
     pub keep: Option<Source>,
     pub done: Option<Source>,
+    pub key: Option<Source>,
     pub expires: Option<N>,
     pub timeout: Option<N>,
 }

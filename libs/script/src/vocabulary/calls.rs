@@ -73,6 +73,7 @@ const ANY_COMMAND: &[Param] = &[
     p("hold", Bool).optional(),
     p("keep", Text).optional(),
     p("done", Text).optional(),
+    p("key", Text).optional(),
     seconds("expires").optional(),
     seconds("timeout").optional(),
 ];
@@ -84,8 +85,13 @@ const SEND: &[Param] = &[
     seconds("after").optional(),
     p("key", Text).optional(),
 ];
-const REQUEST: &[Param] =
-    &[p("service", Text), p("reply", Text), p("args", Any).rest(), seconds("timeout").optional()];
+const REQUEST: &[Param] = &[
+    p("service", Text),
+    p("reply", Text),
+    p("args", Any).rest(),
+    seconds("timeout").optional(),
+    p("key", Text).optional(),
+];
 
 #[rustfmt::skip]
 pub(crate) static CALLS: &[(Form, CallSpec)] = &[
@@ -146,7 +152,7 @@ pub(crate) static CALLS: &[(Form, CallSpec)] = &[
 
     (Form::Send, CallSpec { element: Some("communique"), ..effect("send", SEND, "Sends a signal.") }),
     (Form::Wait, effect("wait", &[seconds("time"), p("key", Text).optional()], "Runs the rest of the case later.")),
-    (Form::Cancel, effect("cancel", &[p("key", Text)], "Drops the waits and delayed communiques with a key.")),
+    (Form::Cancel, effect("cancel", &[p("key", Text)], "Drops the waits, delayed communiques and awaited replies with a key.")),
     (Form::Become, effect("become", &[p("state", Text)], "Changes state from the next tick.")),
     (Form::Command(Some("gfx")), effect("gfxcommand", COMMAND, "A command for graphics clients.")),
     (Form::Command(Some("aud")), effect("audcommand", COMMAND, "A command for audio clients.")),

@@ -28,7 +28,7 @@ pub(crate) const ELEMENTS: &[ElementSpec] = &[
     element("init", &["agent"], "id?", "Commands that set the agent up on a client."),
     element("state", &["agent"], "name", "Behaviours that work only while the agent is in it."),
     element("action", &["agent", "state"], "signal params? id?", "Runs for each signal of a name."),
-    element("trigger", &["agent", "state"], "time repeat? id?", "Runs when a time has passed."),
+    element("trigger", &["agent", "state"], "time repeat? first? id?", "Runs when a time has passed."),
     element("reflex", &["agent", "state"], "edge? id?", "Runs in every tick."),
     element("enter", &["state"], "id?", "Runs when the state is entered."),
     element("exit", &["state"], "id?", "Runs when the state is left."),

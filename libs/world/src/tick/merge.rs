@@ -57,10 +57,13 @@ impl World {
             Emission::Command(issued) => self.command(*issued, commands),
             Emission::Event(event) => return self.output.events.push(event),
             Emission::Fault(fault) => Err(fault),
-            Emission::Request { service, reply, args, seconds } => {
+            Emission::Request { service, reply, args, seconds, key } => {
                 let (asker, deadline) =
-                    (Asker::Agent { name: agent, reply }, self.clock.after(seconds));
+                    (Asker::Agent { name: agent, reply, key }, self.clock.after(seconds));
                 self.ask(Row { asker, service: Some(service), args, deadline, cause }).map(drop)
+            }
+            Emission::Cancel(key) => {
+                return self.vm.out.busy |= self.requests.cancel(&(agent, key));
             }
             Emission::Debug(on) => return self.debug = on,
             Emission::Stop { restart } => return self.ask_to_stop(restart),
@@ -75,7 +78,7 @@ impl World {
 
     fn command(
         &mut self,
-        Issued { mut command, keep, done }: Issued,
+        Issued { mut command, keep, done, key }: Issued,
         commands: &mut u32,
     ) -> Result<(), Fault> {
         let agent = command.agent.clone();
@@ -104,7 +107,7 @@ impl World {
         }
         if let Some(reply) = done {
             let (asker, args) =
-                (Asker::Agent { name: agent, reply }, vec![command.text.as_str().into()]);
+                (Asker::Agent { name: agent, reply, key }, vec![command.text.as_str().into()]);
             let deadline = self.clock.after(command.timeout + DONE_GRACE);
             command.done = Some(self.ask(Row {
                 asker,

@@ -165,7 +165,7 @@ impl World {
         arrived: &mut Arrived,
     ) {
         match row.asker {
-            Asker::Agent { name, reply } => {
+            Asker::Agent { name, reply, .. } => {
                 let (status, value) = match outcome {
                     Outcome::Ok(value) => ("ok", value.clone().unwrap_or("".into())),
                     Outcome::Failed(reason) => ("failed", reason.as_str().into()),

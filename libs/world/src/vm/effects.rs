@@ -63,9 +63,12 @@ impl Machine<'_> {
                 return self.send(message, seconds(n, *after), self.optional(*key)?);
             }
             Effect::Cancel { key } => {
-                let key = Some(self.text(*key)?.clone());
-                self.drop_timers(|timer| timer.key == key);
-                return Ok(());
+                let key = self.text(*key)?.clone();
+                self.drop_timers(|timer| timer.key.as_ref() == Some(&key));
+                if !self.class.has_keyed_requests {
+                    return Ok(());
+                }
+                Emission::Cancel(key)
             }
             Effect::Become { state } => {
                 let name = self.text(*state)?;
@@ -81,7 +84,8 @@ impl Machine<'_> {
                 return Ok(());
             }
             Effect::Command(plan) => Emission::Command(Box::new(self.command(n, plan)?)),
-            Effect::Request { service, reply, args, timeout } => Emission::Request {
+            Effect::Request { service, reply, args, timeout, key } => Emission::Request {
+                key: self.optional(*key)?,
                 service: self.text(*service)?.clone(),
                 reply: self.text(*reply)?.clone(),
                 args: self.values(args)?,
@@ -219,7 +223,7 @@ impl Machine<'_> {
             done: None,
             cause: self.occasion.cause,
         };
-        Ok(Issued { command, keep, done })
+        Ok(Issued { command, keep, done, key: self.optional(plan.key)? })
     }
 
     /// A command's text and its words.

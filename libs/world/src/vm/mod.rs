@@ -107,13 +107,30 @@ pub(crate) enum Emission {
     Command(Box<Issued>),
     Event(Event),
     Fault(Fault),
-    Request { service: Text, reply: Text, args: Vec<Value>, seconds: f64 },
+    Request {
+        service: Text,
+        reply: Text,
+        args: Vec<Value>,
+        seconds: f64,
+        key: Option<Text>,
+    },
+    /// Drops the request with this key.
+    Cancel(Text),
     Debug(bool),
-    Stop { restart: bool },
+    Stop {
+        restart: bool,
+    },
     Reset(Text),
     Destroy(Text),
-    Spawn { template: TemplateId, name: Option<Text> },
-    Extension { extension: u8, call: u8, args: Vec<Value> },
+    Spawn {
+        template: TemplateId,
+        name: Option<Text>,
+    },
+    Extension {
+        extension: u8,
+        call: u8,
+        args: Vec<Value>,
+    },
 }
 
 /// A command that has no id yet.
@@ -122,6 +139,7 @@ pub(crate) struct Issued {
     pub command: Command,
     pub keep: Option<Text>,
     pub done: Option<Text>,
+    pub key: Option<Text>,
 }
 
 /// All that agents share. It does not change while they operate.
@@ -309,7 +327,7 @@ impl<'a> Machine<'a> {
     fn emit(&mut self, what: Emission, span: Span) {
         let Occasion { behaviour: code, cause, is_init, .. } = self.occasion;
         let order = (!is_init, self.agent().order);
-        self.vm.out.busy = true;
+        self.vm.out.busy |= !matches!(what, Emission::Cancel(_));
         self.vm.out.emitted.push(Emitted { order, agent: self.me, what, span, code, cause });
     }
 

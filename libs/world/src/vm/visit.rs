@@ -154,20 +154,28 @@ impl Machine<'_> {
         let missed = (now.0 - due.0)
             .checked_div(period.0)
             .map_or(now.0 - due.0, |periods| periods * period.0);
-        self.agenda().triggers[at] =
-            TriggerState { since: Ticks(due.0 + missed), drawn: None, spent: !trigger.repeat };
+        self.agenda().triggers[at] = TriggerState {
+            since: Ticks(due.0 + missed),
+            drawn: None,
+            spent: !trigger.repeat,
+            past_first: trigger.first.is_some(),
+        };
         self.vm.out.busy = true;
         self.trace(Some(trigger.behaviour.code), || "fires".into());
         self.run(stack, trigger.behaviour.code, 0, false);
         match trigger.time {
             _ if !trigger.repeat => None,
-            Timing::Fixed(_) => Some(Ticks(due.0 + missed + period.0).ceil().max(tick + 1)),
+            Timing::Fixed(_) if trigger.first.is_none() => {
+                Some(Ticks(due.0 + missed + period.0).ceil().max(tick + 1))
+            }
             _ => Some(tick + 1),
         }
     }
 
     fn period(&mut self, stack: &mut Stack, at: usize) -> Option<Ticks> {
-        let seconds = match (self.class.triggers[at].time, self.agenda().triggers[at].drawn) {
+        let (trigger, state) = (&self.class.triggers[at], self.agenda().triggers[at]);
+        let first = trigger.first.filter(|_| !state.past_first).map(Timing::Drawn);
+        let seconds = match (first.unwrap_or(trigger.time), state.drawn) {
             (Timing::Fixed(seconds), _) | (Timing::Drawn(_), Some(seconds)) => seconds,
             (Timing::Drawn(code), None) => {
                 let seconds = self.evaluate(stack, code)?.to_number()?;
