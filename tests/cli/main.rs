@@ -1,3 +1,5 @@
 //! End to end, through the binary: a module for each topic.
 
+mod authoring;
 mod running;
+mod venue;

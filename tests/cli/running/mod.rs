@@ -5,7 +5,6 @@ mod lab;
 mod run;
 mod samples;
 mod services;
-mod venue;
 mod web;
 
 /// Counts `ADD`s, in this run and ever.
@@ -26,3 +25,5 @@ const COUNTER: &str = r#"<show name="Counter" rate="50" timezone="UTC"><agent na
   <action signal="PLAY"><audcommand done="DONE" timeout="600">play</audcommand></action>
   <action signal="DONE" params="how"><syscommand>log done {@how}</syscommand></action>
 </agent></show>"#;
+
+use crate::venue;
