@@ -7,6 +7,7 @@ mod generated;
 mod harness;
 mod language;
 mod limits;
+mod lives;
 mod mutants;
 mod outside;
 mod show_tests;
