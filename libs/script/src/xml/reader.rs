@@ -279,8 +279,8 @@ impl Builder<'_> {
 
     fn close_down_to(&mut self, depth: usize) {
         while self.open.len() > depth {
-            let Element { name, span, is_unclosed, .. } = self.innermost();
-            *is_unclosed = true;
+            self.innermost().is_unclosed = !self.cut_short;
+            let Element { name, span, .. } = self.innermost();
             let error = Diagnostic::error(*span, format!("<{name}> is never closed"))
                 .hint(format!("add </{name}>, or end the tag with />"));
             if !self.cut_short {
