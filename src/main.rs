@@ -54,7 +54,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let done = match Cli::parse().command {
+    let done = match Cli::parse_from(send::shield_negatives(std::env::args_os().collect())).command
+    {
         Command::New(args) => new::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Test(args) => test::run(&args),

@@ -1,5 +1,7 @@
 //! `dramaturg send`: a signal into a running show.
 
+use std::convert::Infallible;
+use std::ffi::OsString;
 use std::time::Duration;
 
 use dramaturg_engine::Value;
@@ -13,12 +15,15 @@ use crate::run::{runtime, seconds};
 #[derive(clap::Args)]
 pub struct Args {
     /// An agent, a group, or * for all
+    #[arg(value_parser = unshielded)]
     agent: String,
 
+    /// The signal's name
+    #[arg(value_parser = unshielded)]
     signal: String,
 
     /// Each is read as value="…" is: 3 is a number, and 0451 is text
-    #[arg(allow_negative_numbers = true)]
+    #[arg(value_parser = unshielded)]
     args: Vec<String>,
 
     /// Where the show listens [default: 127.0.0.1:7700]
@@ -41,6 +46,30 @@ pub struct Args {
     #[arg(long, env = "DRAMATURG_TIMEOUT", value_name = "TIME")]
     #[arg(default_value = "10s", value_parser = seconds)]
     timeout: Duration,
+}
+
+/// No real argument can have this in it.
+const SHIELD: char = '\0';
+
+/// Keeps `-.5` and the vector `"-1 0 0"` from being read as flags. clap lets through only plain
+/// negative numbers, or else everything, which would make a trailing `--connect` an argument.
+pub fn shield_negatives(mut words: Vec<OsString>) -> Vec<OsString> {
+    if words.get(1).is_some_and(|command| command == "send") {
+        let mut follows_flag = false;
+        for word in &mut words {
+            let text = word.to_str().unwrap_or_default();
+            let is_negative = matches!(text.as_bytes(), [b'-', b'0'..=b'9' | b'.', ..]);
+            let is_flag = text.starts_with("--") && !text.contains('=');
+            if !std::mem::replace(&mut follows_flag, is_flag) && is_negative {
+                *word = format!("{SHIELD}{text}").into();
+            }
+        }
+    }
+    words
+}
+
+fn unshielded(word: &str) -> Result<String, Infallible> {
+    Ok(word.trim_start_matches(SHIELD).into())
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {

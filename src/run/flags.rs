@@ -33,8 +33,8 @@ pub struct Args {
     #[arg(long, env = "DRAMATURG_WATCH", value_parser = BoolishValueParser::new())]
     pub watch: bool,
 
-    /// Serve no author's console. There is none to serve, so this is always so
-    #[arg(long, hide = true)]
+    /// Serve no author's console. This release has none, so every run is headless
+    #[arg(long, env = "DRAMATURG_HEADLESS", value_parser = BoolishValueParser::new())]
     headless: bool,
 
     /// For %random in a fresh start [default: a new one each time]

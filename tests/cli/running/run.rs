@@ -202,3 +202,13 @@ fn watch_takes_up_an_edit_and_outlasts_a_broken_one() {
     show.stderr.wait_for("the edited show runs");
     show.send("A ADD").stdout.wait_for("count 2 out of 2");
 }
+
+#[test]
+fn a_negative_argument_is_not_taken_for_a_flag() {
+    let venue = Venue::new(&COUNTER.replace("{= b + 1}", "{= b.x * 2}"));
+    let show = venue.run("--headless");
+    let mut send = venue.command("send A SAY -.5");
+    assert!(send.args(["-4 0 0", "--connect", &show.address]).status().unwrap().success());
+    show.stdout.wait_for("0.5 -8");
+    venue.fail(&format!("send --connect {} A SAY 1 --nonsense", show.address), 2, "--nonsense");
+}
