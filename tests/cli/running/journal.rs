@@ -122,3 +122,15 @@ fn replay_says_when_there_is_no_journal() {
     venue.fail("replay nowhere", 2, "cannot read the journal");
     venue.fail("replay .", 2, "no tick to replay");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_journal_that_is_deleted_under_a_show_raises_the_alarm() {
+    let venue = Venue::new(COUNTER);
+    venue.fail("run . --journal show.xml", 2, "not a folder");
+    let show = venue.run("");
+    show.send("A ADD");
+    eventually(|| fs::remove_dir_all(venue.path("journal")).is_ok());
+    venue.fail(&format!("send --connect {} A ADD", show.address), 0, "its journal is failing");
+    show.stderr.wait_for("has been deleted); the show plays on");
+}

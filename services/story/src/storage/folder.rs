@@ -16,14 +16,14 @@ const PART: &str = ".part";
 pub struct Folder {
     path: PathBuf,
     /// The operating system lets go of it when the process dies, however that happens.
-    _lock: Option<File>,
+    lock: Option<File>,
 }
 
 impl Folder {
     /// For reading alone, which is safe while a show is writing.
     pub fn open(path: &Path) -> io::Result<Self> {
         fs::read_dir(path)?;
-        Ok(Folder { path: path.into(), _lock: None })
+        Ok(Folder { path: path.into(), lock: None })
     }
 
     /// Makes the folder if need be, and keeps any other run out of it. If one is there, the error
@@ -33,7 +33,10 @@ impl Folder {
         // It holds visitors' names and positions.
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(path)?;
+        builder.recursive(true).create(path).map_err(|error| match error.kind() {
+            io::ErrorKind::AlreadyExists => io::Error::other("it is a file, and not a folder"),
+            _ => error,
+        })?;
         let lock = File::options().append(true).read(true).create(true).open(path.join(LOCK))?;
         lock.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => io::ErrorKind::WouldBlock.into(),
@@ -45,7 +48,19 @@ impl Folder {
                 fs::remove_file(entry.path())?;
             }
         }
-        Ok(Folder { path: path.into(), _lock: Some(lock) })
+        Ok(Folder { path: path.into(), lock: Some(lock) })
+    }
+
+    /// Fails once the folder has been deleted. Open files would go on taking writes that nobody
+    /// can read, and a new folder of that name may be another run's.
+    pub(crate) fn check_held(&self) -> io::Result<()> {
+        #[cfg(unix)]
+        if let Some(lock) = &self.lock
+            && std::os::unix::fs::MetadataExt::nlink(&lock.metadata()?) == 0
+        {
+            return Err(io::Error::other("its folder or its lock has been deleted"));
+        }
+        Ok(())
     }
 
     pub(crate) fn path(&self, name: Name) -> PathBuf {
@@ -54,6 +69,7 @@ impl Folder {
 
     /// Stores `bytes` so that a crash or a power cut leaves either them or what was there before.
     pub(crate) fn put(&self, name: Name, bytes: &[u8]) -> io::Result<()> {
+        self.check_held()?;
         let part = self.path.join(format!("{name}{PART}"));
         let written = File::create(&part).and_then(|mut file| {
             file.write_all(bytes)?;
@@ -107,6 +123,7 @@ impl Folder {
 
     /// Makes a table end with `rows`, some of which it may have already.
     pub(crate) fn extend_table(&self, file_name: &str, rows: &[u8]) -> io::Result<()> {
+        self.check_held()?;
         let tables = self.path.join(TABLES);
         fs::create_dir_all(&tables)?;
         let path = tables.join(file_name);

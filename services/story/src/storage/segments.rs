@@ -41,6 +41,7 @@ impl Segments {
     }
 
     pub fn append(&mut self, append: &Append) -> io::Result<()> {
+        self.folder.check_held()?;
         let (_, file, length) = match &mut self.open {
             Some(open) if open.0 == append.segment => open,
             closed => {
