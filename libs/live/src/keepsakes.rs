@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use dramaturg_engine::{Persisted, Tick};
-use dramaturg_journal::{PersistentStore, Row, table};
+use dramaturg_journal::{
+    Archive, Entry, History, Name, PersistentStore, Records, Row, Sequence, table,
+};
 
 /// Rows wait in memory while their table cannot be written, up to this.
 const MAX_UNWRITTEN_BYTES: usize = 16 << 20;
@@ -18,8 +20,27 @@ pub struct Keepsakes {
 }
 
 impl Keepsakes {
-    pub(crate) fn new(store: PersistentStore) -> Self {
-        Keepsakes { store, tables: BTreeMap::new() }
+    /// What the last run left, with the rows that its store does not vouch for.
+    pub(crate) fn recover<Base>(
+        archive: &dyn Archive,
+        history: &History<Base>,
+        next_tick: Tick,
+    ) -> Self {
+        let (values, next_row) = (history.ledger.persistent.clone(), history.store.next_row);
+        let store = PersistentStore { values, next_tick, next_row: next_row.min(next_tick) };
+        let mut keepsakes = Keepsakes { store, tables: BTreeMap::new() };
+        for (tick, rows) in owed_before(archive, history) {
+            keepsakes.queue(tick, &rows);
+        }
+        for (_, record) in &history.records {
+            if let Entry::Tick(tick) = &record.entry
+                && tick.number >= next_row
+            {
+                keepsakes.store.next_tick = keepsakes.next_tick().max(Tick(tick.number.0 + 1));
+                keepsakes.queue(tick.number, &tick.rows);
+            }
+        }
+        keepsakes
     }
 
     /// Takes a released tick's part. False if there was no room for its rows.
@@ -32,11 +53,20 @@ impl Keepsakes {
         if self.tables.values().map(Vec::len).sum::<usize>() > MAX_UNWRITTEN_BYTES {
             return false;
         }
+        self.queue(tick, rows);
+        true
+    }
+
+    fn queue(&mut self, tick: Tick, rows: &[Row]) {
         for row in rows {
             let csv = self.tables.entry(table::file_name(&row.table)).or_default();
             table::write_row(csv, tick, row);
         }
-        true
+    }
+
+    /// Once all that [`Self::tables`] now gives is written, so are the rows before this tick.
+    pub fn next_tick(&self) -> Tick {
+        self.store.next_tick
     }
 
     pub fn tables(&self) -> &BTreeMap<String, Vec<u8>> {
@@ -51,7 +81,7 @@ impl Keepsakes {
         self.tables.retain(|_, csv| !csv.is_empty());
     }
 
-    /// The store as it should now be. `before` is how far the last one vouched for the tables.
+    /// The store as it should now be. `before` is how far the tables are known to be written.
     pub fn store(&self, before: Tick) -> PersistentStore {
         let next_row = if self.tables.is_empty() { self.store.next_tick } else { before };
         PersistentStore { next_row, ..self.store.clone() }
@@ -61,4 +91,40 @@ impl Keepsakes {
     pub fn next_row(&self) -> Tick {
         self.store.next_row
     }
+}
+
+/// A table can be out of reach for hours, as when a spreadsheet has it open, and `history` goes
+/// back only minutes. These are the earlier ticks that may have rows still to be written.
+fn owed_before<Base>(archive: &dyn Archive, history: &History<Base>) -> Vec<(Tick, Vec<Row>)> {
+    let PersistentStore { next_row, next_tick, .. } = history.store;
+    let is_written = |entry: &Entry| matches!(entry, Entry::Tick(tick) if tick.number < next_row);
+    let mut reached = next_row >= next_tick
+        || history.records.iter().any(|(_, record)| is_written(&record.entry));
+    let mut end = history.records.first().map_or(Sequence(u64::MAX), |(link, _)| link.sequence);
+    let (mut segments, mut bytes) = (Vec::new(), 0);
+    for name in archive.names().into_iter().rev() {
+        let Name::Segment(first) = name else { continue };
+        if reached || bytes > MAX_UNWRITTEN_BYTES {
+            break;
+        } else if first >= end {
+            continue;
+        }
+        let mut owed = Vec::new();
+        let records = Records::around(archive, first).flatten();
+        for (_, record) in records.take_while(|(link, _)| link.sequence < end) {
+            match &record.entry {
+                entry if is_written(entry) => reached = true,
+                Entry::Tick(tick) if !tick.rows.is_empty() => {
+                    let values =
+                        tick.rows.iter().flat_map(|row| row.values.iter().chain([&row.date]));
+                    bytes += values.map(String::len).sum::<usize>();
+                    owed.push((tick.number, tick.rows.clone()));
+                }
+                _ => {}
+            }
+        }
+        segments.push(owed);
+        end = first;
+    }
+    segments.into_iter().rev().flatten().collect()
 }

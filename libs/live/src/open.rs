@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use dramaturg_engine::{Engine, Show, Tick};
 use dramaturg_journal::{
-    Archive, Damage, Entry, Epoch, History, Ledger, Link, NewerFormat, PersistentStore, ShowHash,
-    StoredShow, recover,
+    Archive, Damage, Entry, Epoch, History, Ledger, Link, NewerFormat, ShowHash, StoredShow,
+    recover,
 };
 
 use crate::rerun::{compile, next_tick, restore};
@@ -101,7 +101,7 @@ impl Live {
                 Err(why) => Start::Afresh(why),
             },
             show: stored,
-            keepsakes: keepsakes(&history, next_tick),
+            keepsakes: Keepsakes::recover(archive, &history, next_tick),
             damage,
             stranded: history.stranded,
             diverged: engine.as_ref().ok().and_then(|&(_, diverged)| diverged),
@@ -161,18 +161,4 @@ fn catch_up(
 fn first_fresh_tick(history: &History<Engine>, show: &Show) -> Tick {
     let unrecorded = if history.ledger.running { crate::tick::unrecorded_ticks(show) } else { 0 };
     Tick(history.ledger.next_tick.0 + unrecorded).max(history.store.next_tick)
-}
-
-fn keepsakes(history: &History<Engine>, next_tick: Tick) -> Keepsakes {
-    let (values, next_row) = (history.ledger.persistent.clone(), history.store.next_row);
-    let store = PersistentStore { values, next_tick, next_row: next_row.min(next_tick) };
-    let mut keepsakes = Keepsakes::new(store);
-    for (_, record) in &history.records {
-        if let Entry::Tick(tick) = &record.entry
-            && tick.number >= next_row
-        {
-            keepsakes.add(tick.number, &[], &tick.rows);
-        }
-    }
-    keepsakes
 }

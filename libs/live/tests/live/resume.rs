@@ -186,3 +186,15 @@ fn a_replay_names_the_first_tick_that_differs() {
     let rig = rig.crash(SHOW, 1);
     assert_eq!(rig.opening.diverged, Some(Tick(35)));
 }
+
+#[test]
+fn rows_that_waited_long_for_their_table_are_still_owed_after_a_restart() {
+    let xml = SHOW.replace("log {@n} of", "record visits");
+    let mut rig = Rig::start(&xml);
+    for _ in 0..3 {
+        rig.send("ADD", &[]).run(7000);
+    }
+    let owed = rig.opening.keepsakes.tables().clone();
+    assert_eq!(owed["visits.csv"].iter().filter(|&&byte| byte == b'\n').count(), 3);
+    assert_eq!(rig.crash(&xml, 1).opening.keepsakes.tables(), &owed);
+}

@@ -127,7 +127,7 @@ impl Rig {
                 Effect::Released(tick) => {
                     self.said.extend(texts(&tick.output));
                     let keepsakes = &mut self.opening.keepsakes;
-                    keepsakes.add(tick.output.tick, &tick.output.persisted, &[]);
+                    keepsakes.add(tick.output.tick, &tick.output.persisted, &tick.rows);
                     self.disk.insert(Name::Persistent, keepsakes.store(Tick(0)).to_bytes());
                 }
                 Effect::Ask(_) | Effect::Notice(_) => {}

@@ -5,6 +5,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
+use dramaturg_engine::Tick;
 use dramaturg_journal::{Name, PersistentStore};
 use dramaturg_live::Keepsakes;
 
@@ -32,7 +33,8 @@ impl Keeper {
         let mut is_last = false;
         loop {
             syncing.check(self.unsynced.sync(&self.folder));
-            tabling.check(self.write_tables());
+            // A busy show always has new rows by now, so it is never seen with none waiting.
+            next_row = tabling.check(self.write_tables()).unwrap_or(next_row);
             let store = self.keepsakes().store(next_row);
             if stored.as_ref() != Some(&store)
                 && storing.check(self.folder.put(Name::Persistent, &store.to_bytes())).is_some()
@@ -46,15 +48,19 @@ impl Keeper {
         }
     }
 
-    /// One table that cannot be written does not hold up the others.
-    fn write_tables(&self) -> io::Result<()> {
-        let tables = self.keepsakes().tables().clone();
+    /// One table that cannot be written does not hold up the others. Returns the tick before which
+    /// all rows are now written.
+    fn write_tables(&self) -> io::Result<Tick> {
+        let (tables, next_row) = {
+            let keepsakes = self.keepsakes();
+            (keepsakes.tables().clone(), keepsakes.next_tick())
+        };
         let write = |(file, rows): (&String, &Vec<u8>)| {
             self.folder.extend_table(file, rows)?;
             self.keepsakes().written(file, rows.len());
             Ok(())
         };
-        tables.iter().map(write).fold(Ok(()), io::Result::and)
+        tables.iter().map(write).fold(Ok(()), io::Result::and).map(|()| next_row)
     }
 
     fn keepsakes(&self) -> MutexGuard<'_, Keepsakes> {
