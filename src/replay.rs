@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use dramaturg_engine::{SEMANTICS_VERSION, Tick, lines};
-use dramaturg_live::{ReplayError, Step, replay};
+use dramaturg_live::{ReplayError, Step, recorded_ticks, replay};
 use dramaturg_story::Folder;
 
 use crate::failure::Failure;
+use crate::progress::Progress;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,11 +35,18 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let folder = Folder::open(&args.journal)
         .map_err(|error| Failure::bad_input(format!("cannot read the journal {path}: {error}")))?;
     let end = Tick(args.to_tick.map_or(u64::MAX, |last| last.saturating_add(1)));
+    if args.from_tick >= end.0 {
+        return Err(Failure::bad_input("--from-tick comes after --to-tick"));
+    }
+    let mut progress = Progress::of_ticks(recorded_ticks(&folder).min(end.0));
     let mut out = BufWriter::new(io::stdout().lock());
     let mut written = Ok(());
     let replayed = replay(&folder, (Tick(args.from_tick), end), &mut |step| {
         match step {
-            Step::Tick(output) => written = lines::write_output(&mut out, output),
+            Step::Tick(output) => {
+                progress.at(output.tick.0);
+                written = lines::write_output(&mut out, output);
+            }
             Step::Damage(damage) => eprintln!("warning: {damage}"),
             Step::Jump(tick) => {
                 eprintln!("warning: the journal lacks the ticks just before {tick}")
@@ -50,11 +58,20 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         }
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
+    drop(progress);
     written.and_then(|()| out.flush()).map_err(Failure::writing)?;
     let engine = replayed.map_err(|error| match error {
         ReplayError::Empty => Failure::bad_input(format!("{path}: {error}")),
         ReplayError::Output(_) | ReplayError::State(_) => Failure::no(error),
     })?;
+    let reached = engine.next_tick();
+    if reached.0 <= args.from_tick {
+        return Err(Failure::bad_input(format!("{path}: {}", ReplayError::Empty)));
+    } else if let Some(asked) = args.to_tick.filter(|&asked| reached.0 <= asked) {
+        eprintln!(
+            "warning: the journal has no tick {asked}; the replay ends before tick {reached}"
+        );
+    }
     if args.state {
         lines::write_state(&mut out, &engine)
             .and_then(|()| out.flush())

@@ -43,10 +43,8 @@ impl Live {
             (Stop, _) if self.stopping => {}
             (_, Stopped) if self.ending.is_some() => return Err("the show has ended"),
             (Start | Restart, Stopped) => {
-                let first = self.engine.next_tick();
                 self.options.seed = self.options.seed.wrapping_add(1);
-                self.engine = Engine::starting_at(self.show.clone(), self.options.seed, first);
-                self.begin_afresh(now);
+                self.begin_again(now);
                 self.enter(now, Running);
             }
             (Pause | Step, Stopped) => return Err("the show has stopped"),
@@ -76,10 +74,14 @@ impl Live {
     }
 
     /// From the next tick the show is this one, with the state that still fits it.
-    pub fn reload(&mut self, show: Arc<Show>) {
+    pub fn reload(&mut self, now: Now, show: Arc<Show>) {
         self.delivery.declare(show.clients());
         self.show = show;
         self.opens = true;
+        // No checkpoint would name the unedited show, so it would not be kept for a replay.
+        if self.phase == Phase::Waiting {
+            self.begin_again(now);
+        }
     }
 
     pub fn status(&self) -> Status<'_> {
@@ -145,6 +147,12 @@ impl Live {
                 self.clock = Clock::starting(now.instant, self.engine.show().rate());
             }
         }
+    }
+
+    fn begin_again(&mut self, now: Now) {
+        let first = self.engine.next_tick();
+        self.engine = Engine::starting_at(self.show.clone(), self.options.seed, first);
+        self.begin_afresh(now);
     }
 
     /// For an engine that has just been made from the options' seed.

@@ -45,8 +45,9 @@ pub fn replay(
     let early = if start == Tick(0) { 0 } else { checkpoints.partition_point(is_early) };
     let skipped = checkpoints[..early].last().and_then(|name| name.sequence()).unwrap_or_default();
 
+    let (head, engine, taken, lost_show) = (None, None, None, None);
     let mut player =
-        Player { archive, each, checkpoints, start, end, head: None, engine: None, taken: None };
+        Player { archive, each, checkpoints, start, end, head, engine, taken, lost_show };
     for item in Records::around(archive, skipped) {
         let flow = match item {
             Ok((link, _)) if link.sequence <= skipped => ControlFlow::Continue(()),
@@ -61,6 +62,17 @@ pub fn replay(
     player.engine.ok_or(ReplayError::Empty)
 }
 
+/// About how many ticks a replay has to go through, from the journal's last segment alone.
+pub fn recorded_ticks(archive: &dyn Archive) -> u64 {
+    let reached = |(_, record): (Link, Record)| match record.entry {
+        Entry::Tick(tick) => Some(tick.number.0.saturating_add(1)),
+        Entry::Idle { next, .. } => Some(next.0),
+        Entry::Begin { fresh, .. } => fresh.map(|fresh| fresh.first.0),
+        Entry::Hash { .. } | Entry::Death { .. } => None,
+    };
+    Records::around(archive, Sequence(u64::MAX)).flatten().filter_map(reached).max().unwrap_or(0)
+}
+
 struct Player<'a> {
     archive: &'a dyn Archive,
     each: &'a mut dyn FnMut(Step<'_>) -> ControlFlow<()>,
@@ -72,6 +84,8 @@ struct Player<'a> {
     engine: Option<Engine>,
     /// After which record the live run last took a snapshot, and the tick and the hash here.
     taken: Option<(Sequence, Tick, Checksum)>,
+    /// Told only if that start ran a tick: the show of one that only waited is not kept.
+    lost_show: Option<Damage>,
 }
 
 type Flow = ControlFlow<Result<(), ReplayError>>;
@@ -82,6 +96,11 @@ impl Player<'_> {
     }
 
     fn play(&mut self, link: Link, record: &Record) -> Flow {
+        if let Some(damage) = self.lost_show.take()
+            && !matches!(record.entry, Entry::Begin { .. })
+        {
+            self.tell(Step::Damage(&damage))?;
+        }
         let passed = self.checkpoints.partition_point(|name| name.sequence() < Some(link.sequence));
         let nearest = self.checkpoints.drain(..passed).next_back();
         if let Some(name) = nearest.filter(|_| !record.follows(self.head)) {
@@ -130,8 +149,8 @@ impl Player<'_> {
             match compile(self.archive, show) {
                 Ok(show) => self.engine = Some(Engine::starting_at(show, seed, first)),
                 Err(damage) => {
-                    self.head = None;
-                    return self.tell(Step::Damage(&damage));
+                    (self.head, self.lost_show) = (None, Some(damage));
+                    return ControlFlow::Continue(());
                 }
             }
         }

@@ -134,7 +134,7 @@ impl Conductor {
                 }
             }
             Event::Visit(visit, _permit) => visit(&mut self.live, now),
-            Event::Reload(show) => self.live.reload(show),
+            Event::Reload(show) => self.live.reload(now, show),
             Event::ShutDown => self.live.shut_down(now),
             Event::Appended(result) => self.live.appended(now, result),
             Event::Checkpointed(hash) => self.live.checkpointed(now, hash),

@@ -28,6 +28,9 @@ async fn a_killed_show_goes_on_and_its_replay_has_the_same_bytes() {
     let replayed = venue.succeed("replay journal");
     assert!(replayed.starts_with(&first) && replayed.ends_with(&second), "{replayed}");
     assert!(venue.succeed("replay journal --to-tick 0 --state").contains(r#""location":[20,0,0]"#));
+    venue.fail("replay journal --to-tick 999999 --state", 0, "has no tick 999999");
+    venue.fail("replay journal --from-tick 999999", 2, "no tick to replay");
+    venue.fail("replay journal --from-tick 2 --to-tick 1", 2, "comes after");
     let last = second.lines().last().unwrap();
     let tick = serde_json::from_str::<serde_json::Value>(last).unwrap()["tick"].clone();
     assert_eq!(venue.succeed(&format!("replay journal --from-tick {tick}")), format!("{last}\n"));

@@ -2,12 +2,15 @@
 
 use std::cell::Cell;
 use std::io;
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use dramaturg_delivery::Phase;
 use dramaturg_engine::Tick;
 use dramaturg_journal::{Archive, Committer, Entry, Name, Records, Sequence, Source, TickEntry};
-use dramaturg_live::{Action, Afresh, Effect, Live, Now, ReplayError, Start};
+use dramaturg_live::{
+    Action, Afresh, Effect, Live, Now, ReplayError, Start, Step, recorded_ticks, replay,
+};
 
 use crate::rig::{Disk, Rig, compile, dawn, later, options, replayed, signal};
 
@@ -197,4 +200,20 @@ fn rows_that_waited_long_for_their_table_are_still_owed_after_a_restart() {
     let owed = rig.opening.keepsakes.tables().clone();
     assert_eq!(owed["visits.csv"].iter().filter(|&&byte| byte == b'\n').count(), 3);
     assert_eq!(rig.crash(&xml, 1).opening.keepsakes.tables(), &owed);
+}
+
+#[test]
+fn a_show_that_is_edited_while_it_waits_replays_without_the_unedited_one() {
+    let options = dramaturg_live::Options { wait_for: vec!["dome".into()], ..options() };
+    let mut rig = Rig::open(compile(SHOW), Disk::new(), options, dawn());
+    rig.live.reload(rig.now, compile(&SHOW.replace("log start", "log begin")));
+    rig.join("dome");
+    assert_eq!(rig.run(3).said, ["begin 0"]);
+    rig.disk.remove(&Name::Show(rig.opening.show.hash));
+    assert_eq!(replayed(&rig.disk).unwrap().0, rig.said);
+    let _ = replay(&rig.disk, (Tick(0), Tick(9)), &mut |step| {
+        assert!(matches!(step, Step::Tick(_)), "it warns of a show that never ran");
+        ControlFlow::Continue(())
+    });
+    assert_eq!(recorded_ticks(&rig.disk), 1);
 }
