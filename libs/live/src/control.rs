@@ -100,7 +100,7 @@ impl Live {
     /// Whether poses may be shown, and if so the tick that they are from and whether they are still.
     pub fn poses_shown(&self) -> Option<(Epoch, Tick, bool)> {
         let (next, still) = (self.engine.next_tick(), self.phase != Phase::Running);
-        (self.ledger.running && (still || next >= self.first_new_tick))
+        (self.ledger.running && !self.has_died() && (still || next >= self.first_new_tick))
             .then(|| (self.ledger.epoch, Tick(next.0.saturating_sub(1)), still))
     }
 

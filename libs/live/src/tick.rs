@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use dramaturg_delivery::Phase;
-use dramaturg_engine::{Calendar, Event, Input, Output, Show};
+use dramaturg_engine::{Calendar, Engine, Event, Input, Output, Show};
 use dramaturg_journal::{Durability, Entry, Row, TickEntry};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -25,7 +25,7 @@ pub(crate) fn unrecorded_ticks(show: &Show) -> u64 {
 impl Live {
     /// Does what is due, which is one tick at most.
     pub fn advance(&mut self, now: Now) {
-        if self.committer.is_fenced() {
+        if self.committer.is_fenced() || self.has_died() {
             return;
         }
         self.muster(now);
@@ -34,7 +34,7 @@ impl Live {
             Phase::Waiting | Phase::Stopped => return,
             Phase::Running if self.regrouping.is_some() => return,
             Phase::Running if self.clock.due() <= now.instant => {
-                self.tick(now);
+                self.tick(now, Engine::tick);
                 let ticks = self.clock.ticked(now.instant, self.engine.show().rate());
                 if ticks > 0 {
                     self.slipped += ticks;
@@ -43,7 +43,7 @@ impl Live {
             }
             Phase::Paused if self.steps > 0 => {
                 self.steps -= 1;
-                self.tick(now);
+                self.tick(now, Engine::tick);
                 self.heartbeat(now);
             }
             Phase::Running | Phase::Paused => {}
@@ -60,13 +60,20 @@ impl Live {
         }
     }
 
-    fn tick(&mut self, now: Now) {
+    /// A panic may have left the engine in any state, and a second one, outside a tick, would end
+    /// the process before the first is recorded.
+    pub(crate) fn has_died(&self) -> bool {
+        matches!(self.ending, Some(Ending::Died(_)))
+    }
+
+    fn tick(&mut self, now: Now, run: impl FnOnce(&mut Engine, &[Input]) -> Output) {
         let number = self.engine.next_tick();
         let mut inputs = self.own_inputs(now);
         let (from_clients, receipts) = self.delivery.take_inputs(now.instant, &self.ledger);
         inputs.extend(from_clients);
 
-        let Ok(mut output) = catch_unwind(AssertUnwindSafe(|| self.engine.tick(&inputs))) else {
+        let Ok(mut output) = catch_unwind(AssertUnwindSafe(|| run(&mut self.engine, &inputs)))
+        else {
             (self.phase, self.ending) = (Phase::Stopped, Some(Ending::Died(number)));
             return self.record(now, Entry::Death { tick: number }, None);
         };
@@ -155,5 +162,53 @@ impl Live {
             let job = CheckpointJob { after, ledger, show, snapshot: self.engine.snapshot() };
             self.checkpointing = Checkpointing::Taken(Box::new(job));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+    use std::time::Instant;
+
+    use dramaturg_engine::{Bundle, Tick};
+    use dramaturg_journal::{Name, UnixMs};
+
+    use super::*;
+    use crate::{Afresh, Options, Start};
+
+    #[test]
+    fn a_panic_is_recorded_and_after_two_in_one_tick_the_show_starts_afresh() {
+        let xml = r#"<show name="T"><agent name="A"/></show>"#;
+        let show = Show::compile(&Bundle::single(xml), "show.xml").show.unwrap();
+        let options = Options {
+            seed: 0,
+            wait_for: Vec::new(),
+            resume_within: Duration::from_secs(60),
+            checkpoint_every: Duration::from_secs(60),
+            zone: TimeZone::UTC,
+            stays_after_stop: true,
+        };
+        let now = Now { instant: Instant::now(), wall: UnixMs(0) };
+        let open = |disk: &BTreeMap<Name, Vec<u8>>| {
+            Live::open(show.clone(), disk, options.clone(), || now).unwrap()
+        };
+        let mut disk = BTreeMap::new();
+        for is_first in [true, false] {
+            let (mut live, opening) = open(&disk);
+            assert_eq!(matches!(opening.start, Start::Afresh(_)), is_first);
+            if is_first {
+                live.advance(now);
+            }
+            live.tick(now, |_, _| panic!("a bug in the engine"));
+            assert_eq!((live.ending(), live.poses_shown()), (None, None));
+            while let Some(effect) = live.poll_effect(now) {
+                if let Effect::Append(append) = effect {
+                    disk.entry(Name::Segment(append.segment)).or_default().extend(append.bytes);
+                    live.appended(now, Ok(()));
+                }
+            }
+            assert_eq!(live.ending(), Some(Ending::Died(Tick(1))));
+        }
+        assert_eq!(open(&disk).1.start, Start::Afresh(Afresh::DiedTwice(Tick(1))));
     }
 }

@@ -8,7 +8,7 @@ use std::{io, thread};
 use dramaturg_bus::Bus;
 use dramaturg_engine::Show;
 use dramaturg_journal::{NewerFormat, Retention};
-use dramaturg_live::{Ending, Live, Opening, Options};
+use dramaturg_live::{Afresh, Ending, Live, Opening, Options, Start};
 use tokio::net::TcpListener;
 use tokio::sync::{oneshot, watch};
 use tokio::task::{JoinSet, block_in_place};
@@ -174,6 +174,12 @@ fn account_for(opening: &Opening, folder: &Folder, reporter: &Reporter) {
     }
     if let Some(tick) = opening.diverged {
         reporter.warn(format!("tick {tick} came out otherwise than it was recorded"));
+    }
+    if let Start::Afresh(Afresh::DiedTwice(tick)) = opening.start {
+        reporter.warn(match folder.set_aside(&format!("died-in-tick-{tick}")) {
+            Ok(aside) => format!("the run that died is set aside as {}", aside.display()),
+            Err(error) => format!("the run that died cannot be set aside: {error}"),
+        });
     }
     reporter.info(opening.start);
 }

@@ -1,6 +1,11 @@
 //! Resume, replay, tables and damage, with real files and `kill -9`.
 
 use std::fs;
+use std::time::Instant;
+
+use dramaturg_engine::Tick;
+use dramaturg_journal::{Committer, Entry, Name, Records, Sequence};
+use dramaturg_story::Folder;
 
 use super::COUNTER;
 use super::venue::{Venue, eventually};
@@ -136,4 +141,28 @@ fn a_journal_that_is_deleted_under_a_show_raises_the_alarm() {
     eventually(|| fs::remove_dir_all(venue.path("journal")).is_ok());
     venue.fail(&format!("send --connect {} A ADD", show.address), 0, "its journal is failing");
     show.stderr.wait_for("has been deleted); the show plays on");
+}
+
+#[test]
+fn after_two_deaths_in_one_tick_the_run_is_set_aside() {
+    let venue = Venue::new(COUNTER);
+    let show = venue.run("");
+    eventually(|| venue.files("checkpoint-").iter().any(|file| file.extension().is_none()));
+    show.send("A ADD");
+    drop(show);
+    let folder = Folder::open(&venue.path("journal")).unwrap();
+    let (head, last) = Records::around(&folder, Sequence(0)).flatten().last().unwrap();
+    let (mut committer, now) = (Committer::new(last.epoch, head), Instant::now());
+    for _ in 0..2 {
+        committer.push((now, last.time), Entry::Death { tick: Tick(99_999) }, false, ());
+    }
+    let append = committer.poll_append(now).unwrap();
+    let segment = venue.path(&format!("journal/{}", Name::Segment(append.segment)));
+    fs::write(segment, append.bytes).unwrap();
+
+    let show = venue.run("");
+    show.stderr.wait_for("set aside");
+    show.send("A ADD").stdout.wait_for("count 1 of 2");
+    let replayed = venue.succeed("replay journal/damaged/died-in-tick-99999");
+    assert!(replayed.contains("count 1 of 1") && !replayed.contains("of 2"), "{replayed}");
 }

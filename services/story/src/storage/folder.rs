@@ -121,6 +121,28 @@ impl Folder {
         Ok((copy, true))
     }
 
+    /// Copies the newest checkpoint, the records after it and the shows to where nothing deletes
+    /// them. The copy is a journal of its own, and this returns its path.
+    pub(crate) fn set_aside(&self, label: &str) -> io::Result<PathBuf> {
+        let aside = self.path.join(DAMAGED).join(label);
+        fs::create_dir_all(&aside)?;
+        let names = self.names();
+        let checkpoint = names.iter().rfind(|name| matches!(name, Name::Checkpoint(..)));
+        let after = Name::Segment(checkpoint.and_then(|name| name.sequence()).unwrap_or_default());
+        let first = names.iter().rfind(|name| matches!(name, Name::Segment(_)) && **name <= after);
+        for name in &names {
+            let is_needed = match name {
+                Name::Checkpoint(..) => Some(name) == checkpoint,
+                Name::Segment(_) => Some(name) >= first,
+                Name::Persistent | Name::Show(_) => true,
+            };
+            if is_needed {
+                fs::copy(self.path(*name), aside.join(name.to_string()))?;
+            }
+        }
+        Ok(aside)
+    }
+
     /// Makes a table end with `rows`, some of which it may have already.
     pub(crate) fn extend_table(&self, file_name: &str, rows: &[u8]) -> io::Result<()> {
         self.check_held()?;
