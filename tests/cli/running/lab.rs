@@ -94,3 +94,35 @@ fn an_engine_that_froze_is_fenced_out_when_it_wakes() {
     frozen.ended(1);
     successor.send("A ADD").stdout.wait_for("count 3 of 3");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_command_too_large_for_the_bus_is_left_out_and_the_next_still_comes() {
+    let broker = NatsServer::start();
+    let venue = Venue::new(&format!(
+        r#"<show name="Big"><client name="c" required="y"/><agent name="A">
+          <var name="x" value="{}"/>
+          <action signal="START">
+            <gfxcommand>before</gfxcommand><gfxcommand>{{@x}}</gfxcommand><gfxcommand>after</gfxcommand>
+          </action>
+        </agent></show>"#,
+        "x".repeat(524_280)
+    ));
+    let show = venue.run(&format!("--bus {}", broker.url()));
+    let (bus, subjects) = (Bus::connect(broker.url()).await.unwrap(), subject::Story::new("Big"));
+    let mut down = bus.subscribe(subjects.down().child("x").into(), None).await.unwrap();
+    let hello = v1::Hello { name: "c".into(), ..Default::default() };
+    let hello = v1::ConnectRequest { message: Some(v1::connect_request::Message::Hello(hello)) };
+    bus.publish(Message::new(subjects.up().child("x"), hello.encode_to_vec())).await.unwrap();
+
+    let (mut texts, mut position) = (Vec::new(), String::new());
+    while texts.len() < 2 {
+        let message = tokio::time::timeout(PATIENCE, down.next()).await.unwrap().unwrap();
+        let response = v1::ConnectResponse::decode(message.payload).unwrap();
+        if let Some(v1::connect_response::Message::Batch(batch)) = response.message {
+            assert_eq!(batch.previous, std::mem::replace(&mut position, batch.position));
+            texts.extend(batch.commands.into_iter().map(|command| command.text));
+        }
+    }
+    assert_eq!(texts, ["before", "after"]);
+    show.stderr.wait_for("too large for a client on the bus");
+}
