@@ -1,6 +1,7 @@
 //! `dramaturg send`: a signal into a running show.
 
 use std::convert::Infallible;
+use std::env;
 use std::ffi::OsString;
 use std::time::Duration;
 
@@ -75,8 +76,12 @@ fn unshielded(word: &str) -> Result<String, Infallible> {
 pub fn run(args: Args) -> Result<(), Failure> {
     let values = args.args.iter().map(|text| (&Value::from_attribute(text)).into()).collect();
     let signal = v1::Signal { to: args.agent, name: args.signal, args: values };
+    // A --bus that was typed outranks an address that only came from the environment.
+    let is_inherited = |given: &String, variable| env::var(variable).as_ref() == Ok(given);
+    let typed_bus = args.bus.as_ref().is_some_and(|url| !is_inherited(url, "DRAMATURG_BUS"));
+    let connect = args.connect.filter(|at| !(typed_bus && is_inherited(at, "DRAMATURG_CONNECT")));
     let sent = runtime()?.block_on(async {
-        let remote = match (args.connect, args.bus) {
+        let remote = match (connect, args.bus) {
             (None, Some(url)) => {
                 let bus = bus::connect(&url).await?;
                 let show = match args.show {

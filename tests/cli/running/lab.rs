@@ -126,3 +126,17 @@ async fn a_command_too_large_for_the_bus_is_left_out_and_the_next_still_comes() 
     assert_eq!(texts, ["before", "after"]);
     show.stderr.wait_for("too large for a client on the bus");
 }
+
+#[test]
+fn send_goes_where_its_flag_says_and_not_where_the_environment_does() {
+    let (broker, here, there) = (NatsServer::start(), Venue::new(COUNTER), Venue::new(COUNTER));
+    let (direct, on_bus) = (here.run(""), there.run(&format!("--bus {}", broker.url())));
+    let send = |line: String, variable, value: &str| {
+        assert!(here.command(&line).env(variable, value).status().unwrap().success());
+    };
+    let bus = format!("--bus {} --show Counter", broker.url());
+    send(format!("send {bus} A SAY 1 2"), "DRAMATURG_CONNECT", &direct.address);
+    send(format!("send --connect {} A ADD", direct.address), "DRAMATURG_BUS", broker.url());
+    assert!(!direct.stdout.wait_for("count 1").contains("2 3"));
+    assert!(!on_bus.stdout.wait_for("2 3").contains("count"));
+}
