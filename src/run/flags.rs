@@ -134,7 +134,7 @@ impl Args {
             live: Options {
                 // A script's numbers, and JSON's readers, hold this many bits exactly.
                 seed: self.seed.unwrap_or_else(|| fastrand::u64(..1 << 53)),
-                wait_for: self.wait_for.clone(),
+                wait_for: names(&self.wait_for),
                 resume_within: self.resume_within,
                 checkpoint_every: self.checkpoint_every,
                 zone: TimeZone::system(),
@@ -154,6 +154,11 @@ impl Args {
         let name = format!("{}-{:.8}", table::file_stem(show.name()), place.to_string());
         Ok(folders.state_dir().unwrap_or_else(|| folders.data_dir()).join("dramaturg").join(name))
     }
+}
+
+/// An empty variable or a stray comma must not make a show wait for a client with no name.
+fn names(list: &[String]) -> Vec<String> {
+    list.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).map(Into::into).collect()
 }
 
 fn address(text: &str) -> Result<SocketAddr, String> {

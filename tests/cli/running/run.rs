@@ -212,3 +212,10 @@ fn a_negative_argument_is_not_taken_for_a_flag() {
     show.stdout.wait_for("0.5 -8");
     venue.fail(&format!("send --connect {} A SAY 1 --nonsense", show.address), 2, "--nonsense");
 }
+
+#[test]
+fn it_does_not_wait_for_a_client_with_no_name() {
+    let venue = Venue::new(COUNTER);
+    venue.run("--wait-for b,,a,").stderr.wait_for("waiting for a, b\n");
+    venue.run("--wait-for=").stdout.wait_for("start 0");
+}
