@@ -45,9 +45,17 @@ pub fn replay(
     let early = if start == Tick(0) { 0 } else { checkpoints.partition_point(is_early) };
     let skipped = checkpoints[..early].last().and_then(|name| name.sequence()).unwrap_or_default();
 
-    let (head, engine, taken, lost_show) = (None, None, None, None);
-    let mut player =
-        Player { archive, each, checkpoints, start, end, head, engine, taken, lost_show };
+    let mut player = Player {
+        archive,
+        each,
+        checkpoints,
+        start,
+        end,
+        head: None,
+        engine: None,
+        taken: None,
+        fresh: None,
+    };
     for item in Records::around(archive, skipped) {
         let flow = match item {
             Ok((link, _)) if link.sequence <= skipped => ControlFlow::Continue(()),
@@ -84,8 +92,9 @@ struct Player<'a> {
     engine: Option<Engine>,
     /// After which record the live run last took a snapshot, and the tick and the hash here.
     taken: Option<(Sequence, Tick, Checksum)>,
-    /// Told only if that start ran a tick: the show of one that only waited is not kept.
-    lost_show: Option<Damage>,
+    /// A fresh start that has yet to run a tick. One that only waited leaves no state to show, and
+    /// its show is not kept.
+    fresh: Option<Fresh>,
 }
 
 type Flow = ControlFlow<Result<(), ReplayError>>;
@@ -96,10 +105,16 @@ impl Player<'_> {
     }
 
     fn play(&mut self, link: Link, record: &Record) -> Flow {
-        if let Some(damage) = self.lost_show.take()
-            && !matches!(record.entry, Entry::Begin { .. })
+        if let Some(Fresh { show, seed, first }) = self.fresh.take()
+            && !matches!(record.entry, Entry::Begin { fresh: Some(_), .. })
         {
-            self.tell(Step::Damage(&damage))?;
+            match compile(self.archive, show) {
+                Ok(show) => self.engine = Some(Engine::starting_at(show, seed, first)),
+                Err(damage) => {
+                    self.head = None;
+                    self.tell(Step::Damage(&damage))?;
+                }
+            }
         }
         let passed = self.checkpoints.partition_point(|name| name.sequence() < Some(link.sequence));
         let nearest = self.checkpoints.drain(..passed).next_back();
@@ -142,18 +157,10 @@ impl Player<'_> {
     }
 
     fn begin(&mut self, semantics: u32, fresh: Option<Fresh>) -> Flow {
-        if let Some(Fresh { show, seed, first }) = fresh {
-            if first >= self.end {
-                return ControlFlow::Break(Ok(()));
-            }
-            match compile(self.archive, show) {
-                Ok(show) => self.engine = Some(Engine::starting_at(show, seed, first)),
-                Err(damage) => {
-                    (self.head, self.lost_show) = (None, Some(damage));
-                    return ControlFlow::Continue(());
-                }
-            }
+        if fresh.is_some_and(|fresh| fresh.first >= self.end) {
+            return ControlFlow::Break(Ok(()));
         }
+        self.fresh = fresh;
         match semantics {
             SEMANTICS_VERSION => ControlFlow::Continue(()),
             other => self.tell(Step::Semantics(other)),

@@ -217,3 +217,14 @@ fn a_show_that_is_edited_while_it_waits_replays_without_the_unedited_one() {
     });
     assert_eq!(recorded_ticks(&rig.disk), 1);
 }
+
+#[test]
+fn a_run_that_only_waited_does_not_hide_the_state_before_it() {
+    let mut rig = added_twice();
+    rig.live.shut_down(rig.now);
+    rig.run(9);
+    let hash = rig.live.engine().snapshot().hash();
+    let options = dramaturg_live::Options { wait_for: vec!["dome".into()], ..options() };
+    let mut rig = Rig::open(compile(SHOW), rig.disk, options, rig.now);
+    assert_eq!(replayed(&rig.run(9).disk).unwrap().1.snapshot().hash(), hash);
+}
