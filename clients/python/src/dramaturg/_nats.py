@@ -72,8 +72,10 @@ class Nats:
         async def on_close() -> None:
             unread.put_nowait(None)
 
-        async def on_error(_: Exception) -> None:
-            """Keeps the library quiet: what matters is raised, or closes the connection."""
+        async def on_error(error: Exception) -> None:
+            # When a write fails, the library gives up before it gets as far as `on_close`.
+            if isinstance(error, OSError) and client.is_connected:
+                unread.put_nowait(None)
 
         async def inbox() -> AsyncIterator[bytes]:
             while (payload := await unread.get()) is not None:

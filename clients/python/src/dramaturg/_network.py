@@ -36,6 +36,8 @@ def _background() -> asyncio.AbstractEventLoop:
     with _starting:
         if _loop is None:
             _loop = asyncio.new_event_loop()
+            # The NATS library's tasks die loudly when their socket is reset. Ours are all awaited.
+            _loop.set_exception_handler(lambda _, context: log.debug("%s", context))
             threading.Thread(target=_loop.run_forever, name="dramaturg", daemon=True).start()
         return _loop
 
