@@ -199,7 +199,7 @@ fn how_the_files_are_saved_and_the_locale_change_no_byte() {
     let sim = "sim . --ticks 3 --input in --state";
     let clean = venue.succeed(sim);
     let as_windows = |text: &str| format!("\u{feff}{}\r\n\r\n", text.replace('\n', "\r\n"));
-    let saves: [&dyn Fn(&str) -> Vec<u8>; 3] = [
+    let saves: [&dyn Fn(&str) -> _; 3] = [
         &|text| as_windows(text).into_bytes(),
         &|text| as_windows(text).encode_utf16().flat_map(u16::to_le_bytes).collect(),
         &|text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
