@@ -8,7 +8,8 @@ use dramaturg_script::program::{
 use dramaturg_script::{Text, Value};
 use foldhash::HashMap;
 
-use crate::block::{Block, Columns, LANES};
+use crate::block::{Block, LANES};
+use crate::columns::Columns;
 use crate::physics;
 
 /// A class with fewer agents than this is kept in narrow blocks, and run an agent at a time.
@@ -22,6 +23,8 @@ pub(crate) struct Agent {
     pub class: ClassId,
     pub block: u32,
     pub lane: u8,
+    /// Its row in its class's columns.
+    pub row: u32,
     pub alive: bool,
     /// Its place in agent order.
     pub order: u64,
@@ -42,14 +45,14 @@ pub(crate) struct Cast {
     pub living: Vec<AgentId>,
     pub groups: Vec<Vec<AgentId>>,
     pub troupes: Vec<Troupe>,
-    /// Each block's variables as they were when the tick began.
-    pub seen: Vec<Columns>,
 }
 
 /// The agents of one class.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Troupe {
     pub population: u32,
+    /// Their variables as they were when the tick began.
+    pub seen: Columns,
     pub blocks: Vec<u32>,
     /// The lanes that nobody is in, with the next to be used last.
     vacant: Vec<(u32, u8)>,
@@ -127,27 +130,27 @@ impl Cast {
         }
     }
 
-    /// An agent's variables as the others see them, and its lane in them.
+    /// An agent's variables as the others see them, and its row in them.
     #[inline]
     pub fn seen(&self, id: AgentId) -> (&Columns, usize) {
         let agent = self.agent(id);
-        (&self.seen[agent.block as usize], agent.lane.into())
+        (&self.troupes[agent.class.index()].seen, agent.row as usize)
     }
 
     pub fn location(&self, id: AgentId) -> [f64; 3] {
-        let (columns, lane) = self.seen(id);
-        columns.vector(0, lane)
+        let (columns, row) = self.seen(id);
+        columns.vector(0, row)
     }
 
     pub fn state(&self, program: &Program, id: AgentId) -> Option<StateId> {
-        let (columns, lane) = self.seen(id);
+        let (columns, row) = self.seen(id);
         let has_states = !program.class(self.agent(id).class).states.is_empty();
-        has_states.then(|| StateId(columns.number(STATE_COLUMN, lane) as u16))
+        has_states.then(|| StateId(columns.number(STATE_COLUMN, row) as u16))
     }
 
     pub fn variable(&self, program: &Program, id: AgentId, name: &str) -> Option<Value> {
-        let (columns, lane) = self.seen(id);
-        Some(columns.get(program.variable(self.agent(id).class, name)?.slot, lane))
+        let (columns, row) = self.seen(id);
+        Some(columns.get(program.variable(self.agent(id).class, name)?.slot, row))
     }
 
     /// Gives a new agent an id, a lane and the last place in the order. The declared agents are
@@ -177,6 +180,7 @@ impl Cast {
             class,
             block,
             lane,
+            row: blocks[block as usize].rows.start as u32 + u32::from(lane),
             alive: true,
             order: self.next_order,
             stream,
@@ -203,8 +207,10 @@ impl Cast {
             let wanted = troupe.declared.max(troupe.population);
             let (block, width) =
                 (blocks.len() as u32, if wanted < CROWD { wanted as usize } else { LANES });
-            blocks.push(Block::new(class, program.class(class), width));
-            self.seen.push(Columns::new(program.class(class), width));
+            let first = troupe.blocks.last().map_or(0, |&last| blocks[last as usize].rows.end);
+            let declared = (troupe.declared as usize).next_multiple_of(width);
+            troupe.seen.reserve(program.class(class), declared.max(first + width));
+            blocks.push(Block::new(class, program.class(class), first..first + width));
             troupe.blocks.push(block);
             troupe.vacant.extend((1..width as u8).rev().map(|lane| (block, lane)));
             (block, 0)
@@ -218,9 +224,9 @@ impl Cast {
         agent.alive = false;
         block.alive &= !(1 << lane);
         block.agendas[lane] = Default::default();
-        self.seen[agent.block as usize].clear_lane(lane);
-        block.motion = physics::motion(0, block.motion, &self.seen[agent.block as usize]);
         let troupe = &mut self.troupes[agent.class.index()];
+        troupe.seen.clear_row(agent.row as usize);
+        block.motion = physics::motion(0, block.motion, &troupe.seen, &block.rows);
         troupe.population -= 1;
         troupe.vacant.push((agent.block, agent.lane));
         if self.spawned.remove(&agent.name).is_some() {

@@ -1,6 +1,9 @@
 //! The paper's Table 1: constant acceleration within a tick, for place and for orientation.
 
-use crate::block::{Columns, bits};
+use std::ops::Range;
+
+use crate::block::bits;
+use crate::columns::Columns;
 
 /// The first of the nine columns, value, rate and acceleration, of place and of orientation.
 const FIRSTS: [usize; 2] = [0, 9];
@@ -14,10 +17,10 @@ pub(crate) const LOCATION_COLUMNS: u64 = 0b111;
 pub(crate) const TRAVEL_COLUMNS: u64 = 0b111_111_000;
 
 /// Which columns of motion may have anything but zeros, now that those in `written` have changed.
-pub(crate) fn motion(before: u64, written: u64, columns: &Columns) -> u64 {
+pub(crate) fn motion(before: u64, written: u64, columns: &Columns, rows: &Range<usize>) -> u64 {
     bits(written & MOTION_COLUMNS).fold(before & !written, |motion, column| {
         let any =
-            columns.numbers[column * columns.width..][..columns.width].iter().any(|&n| n != 0.0);
+            columns.numbers[column * columns.height..][rows.clone()].iter().any(|&n| n != 0.0);
         motion | u64::from(any) << column
     })
 }
@@ -25,17 +28,17 @@ pub(crate) fn motion(before: u64, written: u64, columns: &Columns) -> u64 {
 /// Moves a block's poses on by `dt`. An axis on which nothing moves costs nothing.
 ///
 /// Gives the lanes whose pose left the finite numbers; those stop at the edge of them.
-pub(crate) fn step(columns: &mut Columns, motion: &mut u64, dt: f64) -> u64 {
-    let (width, half_square, mut runaways) = (columns.width, dt * dt / 2.0, 0);
+pub(crate) fn step(columns: &mut Columns, rows: &Range<usize>, motion: &mut u64, dt: f64) -> u64 {
+    let (height, half_square, mut runaways) = (columns.height, dt * dt / 2.0, 0);
     for axis in FIRSTS.into_iter().flat_map(|first| first..first + 3) {
         let (moves, accelerates) = (*motion >> (axis + 3) & 1 != 0, *motion >> (axis + 6) & 1 != 0);
         if !moves && !accelerates {
             continue;
         }
-        let (places, rest) = columns.numbers[axis * width..].split_at_mut(3 * width);
-        let (rates, accelerations) = rest.split_at_mut(3 * width);
+        let (places, rest) = columns.numbers[axis * height..].split_at_mut(3 * height);
+        let (rates, accelerations) = rest.split_at_mut(3 * height);
         let (places, rates, accelerations) =
-            (&mut places[..width], &mut rates[..width], &mut accelerations[..width]);
+            (&mut places[rows.clone()], &mut rates[rows.clone()], &mut accelerations[rows.clone()]);
         // Anything times zero is a zero, unless it was not finite.
         let mut residue = 0;
         if accelerates {
@@ -51,7 +54,7 @@ pub(crate) fn step(columns: &mut Columns, motion: &mut u64, dt: f64) -> u64 {
                 residue |= (*p * 0.0).to_bits();
             }
         }
-        for lane in 0..if residue << 1 == 0 { 0 } else { width } {
+        for lane in 0..if residue << 1 == 0 { 0 } else { rows.len() } {
             if !(places[lane].is_finite() && rates[lane].is_finite()) {
                 let edge = if places[lane].is_nan() {
                     0.0

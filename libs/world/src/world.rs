@@ -10,11 +10,12 @@ use dramaturg_source::Span;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::block::{Block, column_bit};
-use crate::cast::Cast;
+use crate::block::Block;
+use crate::cast::{Agent, Cast};
 use crate::clock::Clock;
 use crate::fault::Folds;
 use crate::mail::{Delivered, Post};
+use crate::overlay::column_bit;
 use crate::physics::MOTION_COLUMNS;
 use crate::requests::Requests;
 use crate::spatial::Spatial;
@@ -278,7 +279,7 @@ impl World {
     /// Each living agent's pose, in agent order.
     pub fn for_each_pose(&self, mut visit: impl FnMut(&Text, &Pose)) {
         for &id in &self.cast.living {
-            let (columns, lane) = self.cast.seen(id);
+            let (columns, row) = self.cast.seen(id);
             let [
                 location,
                 linear_velocity,
@@ -286,7 +287,7 @@ impl World {
                 orientation,
                 angular_velocity,
                 angular_acceleration,
-            ] = [0, 3, 6, 9, 12, 15].map(|column| columns.vector(column, lane));
+            ] = [0, 3, 6, 9, 12, 15].map(|column| columns.vector(column, row));
             let pose = Pose {
                 location,
                 linear_velocity,
@@ -302,7 +303,7 @@ impl World {
     /// The living agents, in agent order.
     pub fn agents(&self) -> impl Iterator<Item = AgentState> {
         self.cast.living.iter().map(|&id| {
-            let (agent, (columns, lane)) = (self.cast.agent(id), self.cast.seen(id));
+            let (agent, (columns, row)) = (self.cast.agent(id), self.cast.seen(id));
             let class = self.program.class(agent.class);
             AgentState {
                 name: agent.name.clone(),
@@ -313,7 +314,7 @@ impl World {
                     .map(|state| class.states[state.index()].name.clone()),
                 variables: class
                     .visible()
-                    .map(|variable| (variable.name.clone(), columns.get(variable.slot, lane)))
+                    .map(|variable| (variable.name.clone(), columns.get(variable.slot, row)))
                     .collect(),
             }
         })
@@ -358,23 +359,19 @@ impl World {
         let agent = self.cast.agent(id);
         let (block, lane) = (agent.block, agent.lane.into());
         self.blocks[block as usize].next.set(slot, lane, value);
-        self.blocks[block as usize].mark(slot);
         self.wake(block);
     }
 
     /// Sets a variable for the agent itself and for all the others, outside Operate.
     pub(crate) fn write(&mut self, id: AgentId, slot: Slot, value: Value) {
-        let agent = self.cast.agent(id);
-        let (block, lane) = (agent.block, agent.lane.into());
+        let &Agent { block, class, row, .. } = self.cast.agent(id);
         let is_motion = slot.ty.width() > 0 && column_bit(slot.column) & MOTION_COLUMNS != 0;
-        if is_motion
-            && (value != Value::Vector([0.0; 3]) || self.blocks[block as usize].motion != 0)
-        {
-            // The next commit looks at what is moving.
-            self.blocks[block as usize].mark(slot);
+        if is_motion && value != self.cast.troupes[class.index()].seen.get(slot, row as usize) {
+            // A commit is what notices that something has begun to move, or has stopped.
+            self.blocks[block as usize].next.touched |= 0b111 << slot.column;
             self.wake(block);
         }
-        self.cast.seen[block as usize].set(slot, lane, value);
+        self.cast.troupes[class.index()].seen.set(slot, row as usize, value);
         if slot.ty.width() > 0 && slot.column == 0 {
             self.moved.add(block);
             self.spatial.invalidate();

@@ -75,12 +75,8 @@ fn nesting() {
     loads_up_to(MAX_NESTING - 1, 100_000, nested("if (n eq 0) {", "n = 1;", "}", ""));
     loads_up_to(MAX_EXPRESSION_HEIGHT, 100_000, nested("n + ", "n", "", "n = "));
     loads_up_to(MAX_EXPRESSION_HEIGHT, 100_000, nested("", "l", "[n]", "n = "));
-    let refusal = refusal(&Bundle::single("<show>".repeat(100_000))).unwrap();
-    assert!(
-        refusal.contains(&format!("limit of {MAX_XML_DEPTH}"))
-            || refusal.contains("cannot be inside"),
-        "{refusal}"
-    );
+    let deep = Show::compile(&Bundle::single("<case>".repeat(100_000)), "show.xml").report;
+    assert!(deep.to_string().contains(&format!("limit of {MAX_XML_DEPTH}")), "{deep}");
 }
 
 #[test]

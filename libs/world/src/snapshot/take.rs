@@ -60,14 +60,14 @@ impl World {
 
     fn troupe(&self, template: &Template, agents: &[AgentId]) -> Troupe {
         let class = self.program.class(template.class);
-        let lanes = || agents.iter().map(|&id| self.cast.seen(id));
+        let rows = || agents.iter().map(|&id| self.cast.seen(id));
         let state = |&id: &AgentId| {
             Some(class.states[self.cast.state(&self.program, id)?.index()].name.clone())
         };
         let variables = class.variables.iter().map(|variable| {
             (
                 variable.name.clone(),
-                lanes().map(|(columns, lane)| columns.get(variable.slot, lane)).collect(),
+                rows().map(|(columns, row)| columns.get(variable.slot, row)).collect(),
             )
         });
         let triggers = class.triggers.iter().enumerate().map(|(at, trigger)| {
@@ -76,7 +76,7 @@ impl World {
         });
         Troupe {
             names: agents.iter().map(|&id| self.view().name(id).clone()).collect(),
-            indexes: lanes().map(|(columns, lane)| columns.number(INDEX_COLUMN, lane)).collect(),
+            indexes: rows().map(|(columns, row)| columns.number(INDEX_COLUMN, row)).collect(),
             states: agents.iter().map(state).collect(),
             variables: variables.collect(),
             triggers: triggers.collect(),

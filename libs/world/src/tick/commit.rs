@@ -15,7 +15,7 @@ impl World {
         let mut awake = std::mem::take(&mut self.awake);
         awake.retain(|&at| {
             let block = &self.blocks[at as usize];
-            if !with_physics && !block.is_dirty() {
+            if !with_physics && block.next.is_empty() {
                 return true;
             }
             if self.traits[block.class.index()].persists {
@@ -41,25 +41,28 @@ impl World {
     }
 
     fn persistent(&self, at: u32) -> impl Iterator<Item = (AgentId, &Variable, Value)> {
-        let (block, seen) = (&self.blocks[at as usize], &self.cast.seen[at as usize]);
+        let block = &self.blocks[at as usize];
+        let seen = &self.cast.troupes[block.class.index()].seen;
         let variables =
             self.program.class(block.class).variables.iter().filter(|variable| variable.persist);
         variables.flat_map(move |variable| {
-            bits(block.alive)
-                .map(move |lane| (block.agents[lane], variable, seen.get(variable.slot, lane)))
+            bits(block.alive).map(move |lane| {
+                (block.agents[lane], variable, seen.get(variable.slot, block.rows.start + lane))
+            })
         })
     }
 
     fn commit_block(&mut self, at: u32, with_physics: bool) {
-        let (block, seen) = (&mut self.blocks[at as usize], &mut self.cast.seen[at as usize]);
-        let written = block.dirty_columns;
+        let block = &mut self.blocks[at as usize];
+        let seen = &mut self.cast.troupes[block.class.index()].seen;
+        let written = block.next.touched;
         if self.traits[block.class.index()].has_own_triggers
-            && (written >> POSE_COLUMNS != 0 || block.has_dirty_values)
+            && (written >> POSE_COLUMNS != 0 || block.next.has_values)
         {
             self.retimed.add(at);
         }
         let changed = block.commit(seen);
-        block.motion = physics::motion(block.motion, written, seen);
+        block.motion = physics::motion(block.motion, written, seen, &block.rows);
         self.vm.out.busy |= changed || block.motion != 0;
         if written & LOCATION_COLUMNS != 0 || block.motion & TRAVEL_COLUMNS != 0 {
             self.moved.add(at);
@@ -68,7 +71,8 @@ impl World {
         if !with_physics || block.motion == 0 {
             return;
         }
-        for lane in bits(physics::step(seen, &mut block.motion, 1.0 / self.clock.rate)) {
+        for lane in bits(physics::step(seen, &block.rows, &mut block.motion, 1.0 / self.clock.rate))
+        {
             let fault = Fault::new(
                 FaultCode::Arithmetic,
                 "its motion is no longer finite, so it has been stopped",

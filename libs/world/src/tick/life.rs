@@ -105,11 +105,11 @@ impl World {
             .iter()
             .filter(|variable| variable.persist)
         {
-            let (columns, lane) = self.cast.seen(id);
+            let (columns, row) = self.cast.seen(id);
             self.shelve(
                 self.view().name(id).clone(),
                 variable.name.clone(),
-                columns.get(variable.slot, lane),
+                columns.get(variable.slot, row),
             );
         }
     }

@@ -73,10 +73,10 @@ impl World {
             debug: *debug,
         };
         let mut machine =
-            Machine::new(scene, &mut self.vm, &mut self.blocks, block, &mut self.listed);
+            Machine::new(scene, &mut self.vm, &mut self.blocks[block as usize], &mut self.listed);
         let result = work(&mut machine, &mut stack);
         self.vm.stack = stack;
-        if self.blocks[block as usize].is_dirty() {
+        if !self.blocks[block as usize].next.is_empty() {
             self.wake(block);
         }
         result

@@ -172,7 +172,6 @@ impl Machine<'_> {
             block.own.set(slot, lane, value.clone());
         }
         block.next.set(slot, lane, value);
-        block.mark(slot);
         Ok(())
     }
 }

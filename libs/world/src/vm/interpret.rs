@@ -6,7 +6,7 @@ use dramaturg_script::{Type, Value};
 use dramaturg_source::Span;
 
 use super::{Emission, Machine, Registers, Stack, numeric, operators};
-use crate::block::{self, column_bit};
+use crate::columns;
 use crate::fault::converted;
 use crate::limits::MAX_CALL_DEPTH;
 use crate::{Fault, FaultCode};
@@ -34,7 +34,7 @@ enum Stop {
 struct Raised(Fault, Span, usize);
 
 pub(super) fn boxed(n: &Registers, first: u16, ty: Type) -> Value {
-    block::boxed(ty, |i| n[usize::from(first.wrapping_add(i))])
+    columns::boxed(ty, |i| n[usize::from(first.wrapping_add(i))])
 }
 
 #[inline]
@@ -151,11 +151,9 @@ impl Machine<'_> {
                 Op::Store { column, a } => {
                     self.block.own.set_number(column, lane, n!(a));
                     self.block.next.set_number(column, lane, n!(a));
-                    self.block.dirty_columns |= column_bit(column);
                 }
                 Op::Defer { column, a } => {
                     self.block.next.set_number(column, lane, n!(a));
-                    self.block.dirty_columns |= column_bit(column);
                 }
                 Op::Add { d, a, b } => finite!(d, n!(a) + n!(b)),
                 Op::Subtract { d, a, b } => finite!(d, n!(a) - n!(b)),

@@ -3,10 +3,10 @@
 
 mod builtins;
 mod change;
-mod columns;
 mod effects;
 mod format;
 mod interpret;
+mod lanes;
 mod numeric;
 mod operators;
 pub(crate) mod random;
@@ -22,9 +22,10 @@ use dramaturg_source::Span;
 pub use self::references::CacheCounts;
 use self::references::NameCache;
 use crate::agenda::Agenda;
-use crate::block::{Block, Columns, Lanes};
-use crate::cast::{Agent, Cast};
+use crate::block::{Block, Lanes};
+use crate::cast::{Agent, Cast, Troupe};
 use crate::clock::Clock;
+use crate::columns::Columns;
 use crate::limits::{BUDGETS_IN_A_TICK, share};
 use crate::mail::Message;
 use crate::spatial::Spatial;
@@ -167,7 +168,7 @@ struct Occasion {
 pub(crate) struct Machine<'a> {
     pub scene: Scene<'a>,
     pub block: &'a mut Block,
-    /// The block's variables as they were when the tick began.
+    /// Its class's variables as they were when the tick began.
     seen: &'a Columns,
     vm: &'a mut Vm,
     /// The world's list of agents to settle.
@@ -191,12 +192,10 @@ impl<'a> Machine<'a> {
     pub fn new(
         scene: Scene<'a>,
         vm: &'a mut Vm,
-        blocks: &'a mut [Block],
-        at: u32,
+        block: &'a mut Block,
         listed: &'a mut Vec<AgentId>,
     ) -> Self {
-        let (block, seen) = (&mut blocks[at as usize], &scene.cast.seen[at as usize]);
-        let population = scene.cast.troupes[block.class.index()].population;
+        let &Troupe { ref seen, population, .. } = &scene.cast.troupes[block.class.index()];
         Machine {
             class: scene.program.class(block.class),
             full_budget: share(scene.program.budget, FULL_BUDGETS, population),

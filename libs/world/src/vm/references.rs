@@ -150,14 +150,14 @@ impl<'a> Machine<'a> {
     /// An agent's variable as this agent sees it, which differs from the others only for its own.
     #[inline]
     fn slot_of(&self, id: AgentId, slot: Slot) -> Value {
-        let (seen, lane) = self.scene.cast.seen(id);
-        if id == self.me { self.own(slot) } else { seen.get(slot, lane) }
+        let (seen, row) = self.scene.cast.seen(id);
+        if id == self.me { self.own(slot) } else { seen.get(slot, row) }
     }
 
     #[inline]
     fn number_of(&self, id: AgentId, column: u16) -> f64 {
-        let (seen, lane) = self.scene.cast.seen(id);
-        if id == self.me { self.own_number(column) } else { seen.number(column, lane) }
+        let (seen, row) = self.scene.cast.seen(id);
+        if id == self.me { self.own_number(column) } else { seen.number(column, row) }
     }
 
     #[inline]

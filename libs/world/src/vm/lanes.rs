@@ -7,7 +7,7 @@
 use dramaturg_script::program::{Binary, CodeId, Comparison, N, Op, Unary};
 
 use super::{Machine, Stack, numeric};
-use crate::block::{LANES, Lanes, bits, blend, column_bit};
+use crate::block::{LANES, Lanes, bits, blend};
 
 /// Code with more registers than this would not stay in the processor's cache.
 const MOST_REGISTERS: usize = 256;
@@ -51,7 +51,7 @@ fn sparsely(mask: u64, f: impl Fn(usize) -> f64) -> Lanes {
 impl Machine<'_> {
     /// The lanes of a full block in which a column has this value.
     pub fn lanes_with(&self, at: u16, value: f64) -> u64 {
-        compared(Comparison::EQ, self.seen.lanes(at), |_| value)
+        compared(Comparison::EQ, self.seen.lanes(at, self.block.rows.start), |_| value)
     }
 
     /// Runs a behaviour for the lanes of `mask`, in a full block.
@@ -120,10 +120,8 @@ impl Machine<'_> {
             Op::Constant { d, k } => return set(registers, d, &[k; LANES], keep),
             Op::Own { d, column } | Op::Pending { d, column } => {
                 let overlay = if matches!(op, Op::Own { .. }) { &block.own } else { &block.next };
-                return match overlay.untouched(self.seen, column) {
-                    Some(lanes) => set(registers, d, lanes, keep),
-                    None => set(registers, d, &overlay.lanes(self.seen, column), keep),
-                };
+                overlay.read_lanes(self.seen, column, &mut registers[usize::from(d)], keep);
+                return 0;
             }
             Op::Clock { d, part } => return set(registers, d, &[self.clock(part); LANES], keep),
             Op::Store { column: at, a } | Op::Defer { column: at, a } => {
@@ -131,18 +129,18 @@ impl Machine<'_> {
                     block.own.set_lanes(at, r(a), mask);
                 }
                 block.next.set_lanes(at, r(a), mask);
-                block.dirty_columns |= column_bit(at);
                 return 0;
             }
             Op::Other { d, agent: id, slot, .. } if self.scene.cast.agent(id).alive => {
-                let (seen, lane) = self.scene.cast.seen(id);
+                let ((seen, row), lane) =
+                    (self.scene.cast.seen(id), usize::from(self.scene.cast.agent(id).lane));
                 // The agent itself must see what its own ASL has written.
                 let itself = mask & u64::from(block.agents[lane] == id) << lane;
                 for i in 0..slot.ty.width() {
                     set(
                         registers,
                         d + i,
-                        &[seen.number(slot.column + i, lane); LANES],
+                        &[seen.number(slot.column + i, row); LANES],
                         keep & !itself,
                     );
                 }
