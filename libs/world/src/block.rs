@@ -6,7 +6,7 @@ use dramaturg_script::program::{AgentId, Class, ClassId};
 
 use crate::agenda::Agenda;
 use crate::columns::Columns;
-use crate::overlay::Overlay;
+use crate::overlay::{Overlay, Patches};
 
 /// Agents in a full block: one bit of a `u64` for each.
 pub(crate) const LANES: usize = 64;
@@ -66,9 +66,13 @@ impl Block {
         }
     }
 
+    pub fn is_written(&self) -> bool {
+        !(self.next.is_empty() && self.own.is_empty())
+    }
+
     /// Makes the pending values current, and says whether any was different.
-    pub fn commit(&mut self, seen: &mut Columns) -> bool {
+    pub fn commit(&mut self, patches: &Patches, seen: &mut Columns) -> bool {
         self.own.discard();
-        self.next.apply(seen)
+        self.next.apply(patches, seen)
     }
 }

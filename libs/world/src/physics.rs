@@ -1,5 +1,6 @@
 //! The paper's Table 1: constant acceleration within a tick, for place and for orientation.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::block::bits;
@@ -25,11 +26,16 @@ pub(crate) fn motion(before: u64, written: u64, columns: &Columns, rows: &Range<
     })
 }
 
-/// Moves a block's poses on by `dt`. An axis on which nothing moves costs nothing.
+/// Moves some rows' poses on by `dt`. An axis on which nothing moves costs nothing.
 ///
-/// Gives the lanes whose pose left the finite numbers; those stop at the edge of them.
-pub(crate) fn step(columns: &mut Columns, rows: &Range<usize>, motion: &mut u64, dt: f64) -> u64 {
-    let (height, half_square, mut runaways) = (columns.height, dt * dt / 2.0, 0);
+/// Gives the rows whose pose left the finite numbers; those stop at the edge of them.
+pub(crate) fn step(
+    columns: &mut Columns,
+    rows: &Range<usize>,
+    motion: &mut u64,
+    dt: f64,
+) -> BTreeSet<usize> {
+    let (height, half_square, mut runaways) = (columns.height, dt * dt / 2.0, BTreeSet::new());
     for axis in FIRSTS.into_iter().flat_map(|first| first..first + 3) {
         let (moves, accelerates) = (*motion >> (axis + 3) & 1 != 0, *motion >> (axis + 6) & 1 != 0);
         if !moves && !accelerates {
@@ -62,7 +68,7 @@ pub(crate) fn step(columns: &mut Columns, rows: &Range<usize>, motion: &mut u64,
                     places[lane].clamp(f64::MIN, f64::MAX)
                 };
                 (places[lane], rates[lane], accelerations[lane]) = (edge, 0.0, 0.0);
-                runaways |= 1 << lane;
+                runaways.insert(rows.start + lane);
             }
         }
     }

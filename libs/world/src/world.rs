@@ -358,7 +358,7 @@ impl World {
     pub(crate) fn write_pending(&mut self, id: AgentId, slot: Slot, value: Value) {
         let agent = self.cast.agent(id);
         let (block, lane) = (agent.block, agent.lane.into());
-        self.blocks[block as usize].next.set(slot, lane, value);
+        self.blocks[block as usize].next.set(&mut self.vm.patches, slot, lane, value);
         self.wake(block);
     }
 

@@ -3,7 +3,7 @@
 use dramaturg_script::Value;
 use dramaturg_script::program::{AgentId, POSE_COLUMNS, Variable};
 
-use crate::block::bits;
+use crate::block::{Block, bits};
 use crate::physics::{self, LOCATION_COLUMNS, TRAVEL_COLUMNS};
 use crate::world::World;
 use crate::{Fault, FaultCode, Persisted};
@@ -11,33 +11,32 @@ use crate::{Fault, FaultCode, Persisted};
 impl World {
     /// A tick does this with physics, and then once without, for what extensions have written since.
     pub(super) fn commit(&mut self, with_physics: bool) {
-        let mut persisted = Vec::new();
         let mut awake = std::mem::take(&mut self.awake);
-        awake.retain(|&at| {
-            let block = &self.blocks[at as usize];
-            if !with_physics && block.next.is_empty() {
-                return true;
-            }
-            if self.traits[block.class.index()].persists {
-                let before: Vec<Value> = self.persistent(at).map(|(.., value)| value).collect();
-                self.commit_block(at, with_physics);
-                let changes =
-                    self.persistent(at).zip(before).filter(|((.., value), old)| value != old);
-                persisted.extend(changes.map(|((id, variable, value), _)| {
-                    let (agent, variable) =
-                        (self.view().name(id).to_string(), variable.name.to_string());
-                    (self.view().order(id), Persisted { agent, variable, value })
-                }));
-            } else {
-                self.commit_block(at, with_physics);
-            }
-            let block = &mut self.blocks[at as usize];
-            block.awake = block.motion != 0;
-            block.awake
-        });
+        let persists = |&at: &u32| self.traits[self.blocks[at as usize].class.index()].persists;
+        let before: Vec<(u32, Vec<Value>)> = awake
+            .iter()
+            .copied()
+            .filter(persists)
+            .map(|at| (at, self.persistent(at).map(|(.., value)| value).collect()))
+            .collect();
+        awake.retain(|&at| self.commit_block(at));
+        self.vm.patches.reclaim();
+        if with_physics {
+            self.move_on(&awake);
+        }
         self.awake = awake;
-        persisted.sort_by_key(|(order, _)| *order);
-        self.output.persisted.extend(persisted.into_iter().map(|(_, stored)| stored));
+
+        let mut changes = Vec::new();
+        for (at, old) in before {
+            let changed = self.persistent(at).zip(old).filter(|((.., value), old)| value != old);
+            changes.extend(changed.map(|((id, variable, value), _)| {
+                let (agent, variable) =
+                    (self.view().name(id).to_string(), variable.name.to_string());
+                (self.view().order(id), Persisted { agent, variable, value })
+            }));
+        }
+        changes.sort_by_key(|(order, _)| *order);
+        self.output.persisted.extend(changes.into_iter().map(|(_, stored)| stored));
     }
 
     fn persistent(&self, at: u32) -> impl Iterator<Item = (AgentId, &Variable, Value)> {
@@ -52,35 +51,60 @@ impl World {
         })
     }
 
-    fn commit_block(&mut self, at: u32, with_physics: bool) {
+    /// Says whether anything in the block is moving, which keeps it awake.
+    #[inline]
+    fn commit_block(&mut self, at: u32) -> bool {
         let block = &mut self.blocks[at as usize];
-        let seen = &mut self.cast.troupes[block.class.index()].seen;
-        let written = block.next.touched;
-        if self.traits[block.class.index()].has_own_triggers
-            && (written >> POSE_COLUMNS != 0 || block.next.has_values)
-        {
-            self.retimed.add(at);
+        if block.is_written() {
+            let (seen, written) =
+                (&mut self.cast.troupes[block.class.index()].seen, block.next.touched);
+            if self.traits[block.class.index()].has_own_triggers
+                && (written >> POSE_COLUMNS != 0 || block.next.has_values)
+            {
+                self.retimed.add(at);
+            }
+            if written & LOCATION_COLUMNS != 0 {
+                self.moved.add(at);
+                self.spatial.invalidate();
+            }
+            self.vm.out.busy |= block.commit(&self.vm.patches, seen);
+            block.motion = physics::motion(block.motion, written, seen, &block.rows);
         }
-        let changed = block.commit(seen);
-        block.motion = physics::motion(block.motion, written, seen, &block.rows);
-        self.vm.out.busy |= changed || block.motion != 0;
-        if written & LOCATION_COLUMNS != 0 || block.motion & TRAVEL_COLUMNS != 0 {
-            self.moved.add(at);
-            self.spatial.invalidate();
-        }
-        if !with_physics || block.motion == 0 {
-            return;
-        }
-        for lane in bits(physics::step(seen, &block.rows, &mut block.motion, 1.0 / self.clock.rate))
-        {
-            let fault = Fault::new(
-                FaultCode::Arithmetic,
-                "its motion is no longer finite, so it has been stopped",
-            );
-            self.with_block(at, |machine, _| {
-                machine.select(lane);
-                machine.raise_at_declaration(fault);
-            });
+        block.awake = block.motion != 0;
+        block.awake
+    }
+
+    /// Physics, on as many neighbouring blocks at once as move in the same ways.
+    fn move_on(&mut self, mut moving: &[u32]) {
+        while let Some(&first) = moving.first() {
+            let &Block { class, mut motion, ref rows, .. } = &self.blocks[first as usize];
+            let mut rows = rows.start..rows.start;
+            let follows = |&&at: &&u32| {
+                let block = &self.blocks[at as usize];
+                let follows =
+                    (block.class, block.motion, block.rows.start) == (class, motion, rows.end);
+                follows.then(|| rows.end = block.rows.end).is_some()
+            };
+            let run;
+            (run, moving) = moving.split_at(moving.iter().take_while(follows).count());
+            let seen = &mut self.cast.troupes[class.index()].seen;
+            let runaways = physics::step(seen, &rows, &mut motion, 1.0 / self.clock.rate);
+            self.vm.out.busy = true;
+            for &at in run {
+                self.blocks[at as usize].motion = motion;
+                if motion & TRAVEL_COLUMNS != 0 {
+                    self.moved.add(at);
+                    self.spatial.invalidate();
+                }
+            }
+            for row in runaways {
+                let at = run[run.partition_point(|&at| self.blocks[at as usize].rows.end <= row)];
+                let message = "its motion is no longer finite, so it has been stopped";
+                self.with_block(at, |machine, _| {
+                    machine.select(row - machine.block.rows.start);
+                    machine.raise_at_declaration(Fault::new(FaultCode::Arithmetic, message));
+                });
+            }
         }
     }
 }

@@ -76,7 +76,7 @@ impl World {
             Machine::new(scene, &mut self.vm, &mut self.blocks[block as usize], &mut self.listed);
         let result = work(&mut machine, &mut stack);
         self.vm.stack = stack;
-        if !self.blocks[block as usize].next.is_empty() {
+        if self.blocks[block as usize].is_written() {
             self.wake(block);
         }
         result

@@ -35,7 +35,13 @@ impl Machine<'_> {
             }
             Home::Variable(slot) => {
                 let overlay = if change.deferred { &self.block.next } else { &self.block.own };
-                self.plan_edit(n, &overlay.get(self.seen, slot, self.lane), path, change, true)?
+                self.plan_edit(
+                    n,
+                    &overlay.get(&self.vm.patches, self.seen, slot, self.lane),
+                    path,
+                    change,
+                    true,
+                )?
             }
         };
         self.commit_edit(home, change, &indexes, edit)
@@ -160,7 +166,12 @@ impl Machine<'_> {
             edit => (slot, edit),
         };
         let (block, lane) = (&mut *self.block, self.lane);
-        let mut value = if deferred { &block.next } else { &block.own }.get(self.seen, slot, lane);
+        let mut value = if deferred { &block.next } else { &block.own }.get(
+            &self.vm.patches,
+            self.seen,
+            slot,
+            lane,
+        );
         if slot.ty.width() == 0 {
             block.next.release(slot.column, lane);
             if !deferred {
@@ -169,9 +180,9 @@ impl Machine<'_> {
         }
         apply(&mut value, indexes.as_slice(), edit);
         if !deferred {
-            block.own.set(slot, lane, value.clone());
+            block.own.set(&mut self.vm.patches, slot, lane, value.clone());
         }
-        block.next.set(slot, lane, value);
+        block.next.set(&mut self.vm.patches, slot, lane, value);
         Ok(())
     }
 }

@@ -146,14 +146,18 @@ impl Machine<'_> {
             match *op {
                 Op::Constant { d, k } => n!(d) = k,
                 Op::Copy { d, a } => n!(d) = n!(a),
-                Op::Own { d, column } => n!(d) = self.block.own.number(seen, column, lane),
-                Op::Pending { d, column } => n!(d) = self.block.next.number(seen, column, lane),
+                Op::Own { d, column } => {
+                    n!(d) = self.block.own.number(&self.vm.patches, seen, column, lane)
+                }
+                Op::Pending { d, column } => {
+                    n!(d) = self.block.next.number(&self.vm.patches, seen, column, lane)
+                }
                 Op::Store { column, a } => {
-                    self.block.own.set_number(column, lane, n!(a));
-                    self.block.next.set_number(column, lane, n!(a));
+                    self.block.own.set_number(&mut self.vm.patches, column, lane, n!(a));
+                    self.block.next.set_number(&mut self.vm.patches, column, lane, n!(a));
                 }
                 Op::Defer { column, a } => {
-                    self.block.next.set_number(column, lane, n!(a));
+                    self.block.next.set_number(&mut self.vm.patches, column, lane, n!(a));
                 }
                 Op::Add { d, a, b } => finite!(d, n!(a) + n!(b)),
                 Op::Subtract { d, a, b } => finite!(d, n!(a) - n!(b)),

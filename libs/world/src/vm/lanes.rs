@@ -120,15 +120,21 @@ impl Machine<'_> {
             Op::Constant { d, k } => return set(registers, d, &[k; LANES], keep),
             Op::Own { d, column } | Op::Pending { d, column } => {
                 let overlay = if matches!(op, Op::Own { .. }) { &block.own } else { &block.next };
-                overlay.read_lanes(self.seen, column, &mut registers[usize::from(d)], keep);
+                overlay.read_lanes(
+                    &self.vm.patches,
+                    self.seen,
+                    column,
+                    &mut registers[usize::from(d)],
+                    keep,
+                );
                 return 0;
             }
             Op::Clock { d, part } => return set(registers, d, &[self.clock(part); LANES], keep),
             Op::Store { column: at, a } | Op::Defer { column: at, a } => {
                 if matches!(op, Op::Store { .. }) {
-                    block.own.set_lanes(at, r(a), mask);
+                    block.own.set_lanes(&mut self.vm.patches, at, r(a), mask);
                 }
-                block.next.set_lanes(at, r(a), mask);
+                block.next.set_lanes(&mut self.vm.patches, at, r(a), mask);
                 return 0;
             }
             Op::Other { d, agent: id, slot, .. } if self.scene.cast.agent(id).alive => {

@@ -28,6 +28,7 @@ use crate::clock::Clock;
 use crate::columns::Columns;
 use crate::limits::{BUDGETS_IN_A_TICK, share};
 use crate::mail::Message;
+use crate::overlay::Patches;
 use crate::spatial::Spatial;
 use crate::{CauseId, Command, Event, Extension, Fault, FaultCode, View};
 
@@ -57,6 +58,7 @@ impl Stack {
 pub(crate) struct Vm {
     pub stack: Stack,
     pub out: Outbox,
+    pub patches: Patches,
     pub cache_counts: CacheCounts,
     values: Vec<Value>,
     callers: Vec<interpret::Caller>,
@@ -303,12 +305,12 @@ impl<'a> Machine<'a> {
     /// A number of this agent's, as it sees it.
     #[inline]
     fn own_number(&self, column: u16) -> f64 {
-        self.block.own.number(self.seen, column, self.lane)
+        self.block.own.number(&self.vm.patches, self.seen, column, self.lane)
     }
 
     #[inline]
     fn own(&self, slot: Slot) -> Value {
-        self.block.own.get(self.seen, slot, self.lane)
+        self.block.own.get(&self.vm.patches, self.seen, slot, self.lane)
     }
 
     #[inline]

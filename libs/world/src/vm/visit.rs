@@ -80,9 +80,9 @@ impl Machine<'_> {
         let Some(entered) = class.states.get(self.state().index()) else { return };
         if let Some(left) = arrival.left {
             // While it leaves a state, an agent's own STATE is still that one.
-            self.block.own.set_number(STATE_COLUMN, self.lane, left.0.into());
+            self.block.own.set_number(&mut self.vm.patches, STATE_COLUMN, self.lane, left.0.into());
             self.run_all(stack, &class.states[left.index()].exit);
-            self.block.own.unset_number(STATE_COLUMN, self.lane);
+            self.block.own.unset_number(&mut self.vm.patches, STATE_COLUMN, self.lane);
         }
         self.trace(None, || format!("enters {}", entered.name));
         self.run_all(stack, &entered.enter);
