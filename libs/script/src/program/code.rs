@@ -51,8 +51,8 @@ impl Splitter {
     pub fn literal(&mut self, text: &str) {
         let mut chars = text.chars().peekable();
         while let Some(c) = chars.next() {
-            // Only XML's own white space: a no-break space is there to keep words together.
-            if c.is_ascii_whitespace() {
+            // Text that is pasted from a page has no-break spaces, which only quotes keep.
+            if c.is_ascii_whitespace() || c.is_whitespace() && !self.quoted {
                 self.after_space = true;
                 continue;
             }
