@@ -19,7 +19,8 @@ mod test;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::builder::BoolishValueParser;
+use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::failure::Failure;
 
@@ -53,9 +54,21 @@ enum Command {
     Services(services::Args),
 }
 
+/// Lets a switch's variable be `1` or `yes`, and not only `true`.
+fn lenient(command: clap::Command) -> clap::Command {
+    command.mut_subcommands(lenient).mut_args(|arg| match arg.get_action() {
+        ArgAction::SetTrue if arg.get_env().is_some() => {
+            arg.value_parser(BoolishValueParser::new())
+        }
+        _ => arg,
+    })
+}
+
 fn main() -> ExitCode {
-    let done = match Cli::parse_from(send::shield_negatives(std::env::args_os().collect())).command
-    {
+    let words = send::shield_negatives(std::env::args_os().collect());
+    let cli = Cli::from_arg_matches(&lenient(Cli::command()).get_matches_from(words))
+        .unwrap_or_else(|error| error.exit());
+    let done = match cli.command {
         Command::New(args) => new::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Test(args) => test::run(&args),

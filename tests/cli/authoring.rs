@@ -148,6 +148,23 @@ fn sim_prints_json_lines_and_the_state() {
 }
 
 #[test]
+fn flags_have_variables() {
+    let venue = Venue::new(GREETER);
+    for (state, lines) in [("1", 1), ("yes", 1), ("true", 1), ("0", 0)] {
+        let output = venue
+            .command("sim .")
+            .env("DRAMATURG_TICKS", "1")
+            .env("DRAMATURG_STATE", state)
+            .output()
+            .unwrap();
+        assert_eq!(
+            (output.status.code(), json_lines(str::from_utf8(&output.stdout).unwrap()).len()),
+            (Some(0), lines)
+        );
+    }
+}
+
+#[test]
 fn sims_exit_status_tells_an_exception_from_bad_input() {
     let venue = Venue::new(GREETER);
     write(&venue, "in", ORDER.replace(",3]", r#","many"]"#));
