@@ -106,3 +106,37 @@ impl Default for LocalTime {
         LocalTime { year: 2027, month: 1, day: 4, weekday: 1, hour: 12, minute: 0 }
     }
 }
+
+impl PartialPose {
+    /// In the order of an agent's first variables.
+    pub(crate) fn vectors(&self) -> [Option<[f64; 3]>; 6] {
+        [
+            self.location,
+            self.linear_velocity,
+            self.linear_acceleration,
+            self.orientation,
+            self.angular_velocity,
+            self.angular_acceleration,
+        ]
+    }
+}
+
+impl Input {
+    /// Whether a script could have made each of its values.
+    pub fn is_within_limits(&self) -> bool {
+        match self {
+            Input::Signal { args, .. } => args.iter().all(Value::is_within_limits),
+            Input::Set { value, .. }
+            | Input::Persisted(Persisted { value, .. })
+            | Input::Reply { outcome: Outcome::Ok(Some(value)), .. } => value.is_within_limits(),
+            Input::Reply { outcome: Outcome::Failed(reason), .. } => {
+                Value::from(reason.as_str()).is_within_limits()
+            }
+            Input::Pose { pose, .. } => {
+                pose.vectors().iter().flatten().flatten().all(|n| n.is_finite())
+            }
+            Input::Resumed { seconds_down } => seconds_down.is_finite(),
+            _ => true,
+        }
+    }
+}

@@ -280,21 +280,14 @@ impl World {
     pub fn for_each_pose(&self, mut visit: impl FnMut(&Text, &Pose)) {
         for &id in &self.cast.living {
             let (columns, row) = self.cast.seen(id);
-            let [
-                location,
-                linear_velocity,
-                linear_acceleration,
-                orientation,
-                angular_velocity,
-                angular_acceleration,
-            ] = [0, 3, 6, 9, 12, 15].map(|column| columns.vector(column, row));
+            let vector = |nth: u16| columns.vector(3 * nth, row);
             let pose = Pose {
-                location,
-                linear_velocity,
-                linear_acceleration,
-                orientation,
-                angular_velocity,
-                angular_acceleration,
+                location: vector(0),
+                linear_velocity: vector(1),
+                linear_acceleration: vector(2),
+                orientation: vector(3),
+                angular_velocity: vector(4),
+                angular_acceleration: vector(5),
             };
             visit(&self.cast.agent(id).name, &pose);
         }

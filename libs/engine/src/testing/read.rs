@@ -12,34 +12,25 @@ use super::happening::{Pattern, SORTS};
 use super::{Action, Answer, Check, LONGEST_TEST, Step, Test};
 use crate::Calendar;
 
-const fn element(
-    name: &'static str,
-    within: &'static [&'static str],
-    attributes: &'static str,
-    doc: &'static str,
-) -> ElementSpec {
-    ElementSpec { name, within, attributes, holds_text: false, doc }
-}
-
 const STEP: &[&str] = &["test", "repeat", "never"];
 const INPUT: &[&str] = &["test", "repeat", "never", "together"];
 
 #[rustfmt::skip]
 const ELEMENTS: &[ElementSpec] = &[
-    element("tests", &[""], "", "A file of tests."),
-    ElementSpec { holds_text: true, ..element("function", &["", "tests"], "name params?", "ASL that conditions can call.") },
-    element("test", &["", "tests"], "name start? seed?", "One run of the show, from its start."),
-    element("send", INPUT, "to? signal args?", "Runs a tick with a signal."),
-    element("set", INPUT, "agent variable value", "Runs a tick with a variable set."),
-    element("client", INPUT, "name online", "Runs a tick in which a client comes or goes."),
-    element("stop", INPUT, "", "Runs a tick that stops the show."),
-    element("restart", INPUT, "", "Runs a tick that restarts the show."),
-    element("together", STEP, "", "Runs one tick with several inputs."),
-    element("wait", STEP, "time? until?", "Lets time pass."),
-    element("expect", STEP, "command? signal? log? error? record? request? that? kind? from? to? args? after? within?", "Runs until something happens."),
-    element("never", STEP, "command? signal? log? record? request? that? kind? from? to? args? for?", "Fails if something happens."),
-    element("repeat", STEP, "times", "Does its steps again and again."),
-    element("answer", STEP, "command? request? kind? from? to? args? after? outcome? value?", "Says how commands end, or what a service answers."),
+    ElementSpec::new("tests", &[""], "", "A file of tests."),
+    ElementSpec::new("function", &["", "tests"], "name params?", "ASL that conditions can call.").with_text(),
+    ElementSpec::new("test", &["", "tests"], "name start? seed?", "One run of the show, from its start."),
+    ElementSpec::new("send", INPUT, "to? signal args?", "Runs a tick with a signal."),
+    ElementSpec::new("set", INPUT, "agent variable value", "Runs a tick with a variable set."),
+    ElementSpec::new("client", INPUT, "name online", "Runs a tick in which a client comes or goes."),
+    ElementSpec::new("stop", INPUT, "", "Runs a tick that stops the show."),
+    ElementSpec::new("restart", INPUT, "", "Runs a tick that restarts the show."),
+    ElementSpec::new("together", STEP, "", "Runs one tick with several inputs."),
+    ElementSpec::new("wait", STEP, "time? until?", "Lets time pass."),
+    ElementSpec::new("expect", STEP, "command? signal? log? error? record? request? that? kind? from? to? args? after? within?", "Runs until something happens."),
+    ElementSpec::new("never", STEP, "command? signal? log? record? request? that? kind? from? to? args? for?", "Fails if something happens."),
+    ElementSpec::new("repeat", STEP, "times", "Does its steps again and again."),
+    ElementSpec::new("answer", STEP, "command? request? kind? from? to? args? after? outcome? value?", "Says how commands end, or what a service answers."),
 ];
 
 /// How long an expectation waits unless it says.

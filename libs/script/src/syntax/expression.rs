@@ -143,14 +143,19 @@ impl Parser<'_> {
             let kind = if self.eat(".") {
                 ExprKind::Field(expr.into(), self.word("a name")?)
             } else if self.eat("[") {
-                let index = self.expression()?;
-                self.expect("]")?;
-                ExprKind::Index(expr.into(), index.into())
+                self.index_of(expr)?
             } else {
                 return Ok(expr);
             };
             expr = self.node(start, kind)?;
         }
+    }
+
+    /// What follows a `[` after `list`.
+    pub fn index_of(&mut self, list: Expr) -> Parsed<ExprKind> {
+        let index = self.expression()?;
+        self.expect("]")?;
+        Ok(ExprKind::Index(list.into(), index.into()))
     }
 
     fn primary(&mut self) -> Parsed<Expr> {

@@ -106,9 +106,7 @@ impl Parser<'_> {
                     None => ExprKind::BuiltField(expr.into(), field),
                 }
             } else if self.eat("[") {
-                let index = self.expression()?;
-                self.expect("]")?;
-                ExprKind::Index(expr.into(), index.into())
+                self.index_of(expr)?
             } else {
                 return Ok(expr);
             };

@@ -31,6 +31,21 @@ pub struct ElementSpec {
     pub doc: &'static str,
 }
 
+impl ElementSpec {
+    pub const fn new(
+        name: &'static str,
+        within: &'static [&'static str],
+        attributes: &'static str,
+        doc: &'static str,
+    ) -> Self {
+        ElementSpec { name, within, attributes, holds_text: false, doc }
+    }
+
+    pub const fn with_text(self) -> Self {
+        ElementSpec { holds_text: true, ..self }
+    }
+}
+
 /// A system call. One that gives a value reads and changes nothing else. One that gives none is an
 /// effect, and may also be written as an element of a case, with its parameters as attributes.
 #[derive(Debug)]

@@ -10,9 +10,7 @@ use crate::fault::converted;
 use crate::mail::{Message, Origin};
 use crate::requests::{Asker, Row};
 use crate::world::{Phase, World};
-use crate::{
-    CauseId, Control, Fault, FaultCode, Input, Outcome, PartialPose, Persisted, RequestId,
-};
+use crate::{CauseId, Control, Fault, FaultCode, Input, Outcome, Persisted, RequestId};
 
 /// `STOP` is delivered in the first of these.
 const STOPPING_TICKS: u8 = 5;
@@ -180,47 +178,6 @@ impl World {
                     extension.replied(id, outcome, stage);
                 }
             }),
-        }
-    }
-}
-
-impl PartialPose {
-    fn vectors(&self) -> [Option<[f64; 3]>; 6] {
-        let Self {
-            location,
-            linear_velocity,
-            linear_acceleration,
-            orientation,
-            angular_velocity,
-            angular_acceleration,
-        } = *self;
-        [
-            location,
-            linear_velocity,
-            linear_acceleration,
-            orientation,
-            angular_velocity,
-            angular_acceleration,
-        ]
-    }
-}
-
-impl Input {
-    /// Whether a script could have made each of its values.
-    pub fn is_within_limits(&self) -> bool {
-        match self {
-            Input::Signal { args, .. } => args.iter().all(Value::is_within_limits),
-            Input::Set { value, .. }
-            | Input::Persisted(Persisted { value, .. })
-            | Input::Reply { outcome: Outcome::Ok(Some(value)), .. } => value.is_within_limits(),
-            Input::Reply { outcome: Outcome::Failed(reason), .. } => {
-                Value::from(reason.as_str()).is_within_limits()
-            }
-            Input::Pose { pose, .. } => {
-                pose.vectors().iter().flatten().flatten().all(|n| n.is_finite())
-            }
-            Input::Resumed { seconds_down } => seconds_down.is_finite(),
-            _ => true,
         }
     }
 }
