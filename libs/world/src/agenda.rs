@@ -26,10 +26,11 @@ pub(crate) struct Agenda {
     pub inbox: Inbox,
     /// It is on the world's list of agents to visit and then settle.
     pub listed: bool,
-    /// The tick to which `draws` and `spent` belong.
+    /// The tick to which these counts belong.
     pub stamp: u64,
     pub draws: u64,
     pub spent: u64,
+    pub effects: u64,
 }
 
 /// What an agent does before anything else in its next tick.

@@ -9,6 +9,9 @@ pub const MAX_SPAWNED: usize = 50_000;
 /// Waits and delayed communiques of one agent: a reflex that waits for two minutes at 60 Hz.
 pub const MAX_TIMERS: usize = 10_000;
 
+/// Communiques, commands and other effects of one agent in one tick: all that its budgets can buy.
+pub const MAX_EFFECTS: usize = 500_000;
+
 /// Kept commands of one agent. Each is sent to every client that joins.
 pub const MAX_KEEPS: usize = 1_000;
 
@@ -52,12 +55,28 @@ pub const SFX_EXPIRY: f64 = 2.0;
 /// Seconds that a service has to answer, unless the request has a `timeout`.
 pub const REQUEST_TIMEOUT: f64 = 5.0;
 
-/// One agent's part of a limit. A few agents that run the same code each get all of it, but a crowd
-/// divides `crowds` times it, down to an eightieth each: one mistake in ten thousand copies must not
-/// take ten thousand times as long, or as much memory.
-pub(crate) fn share(limit: u64, crowds: u64, population: u32) -> u64 {
-    if u64::from(population) <= crowds {
-        return limit;
+/// A limit that the agents of one class divide between them once they are many: one mistake in ten
+/// thousand copies must not take ten thousand times as long, or as much memory.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shared {
+    /// How many agents can each have all of it.
+    whole_for: u64,
+    /// The greatest number that it is ever divided by.
+    most_parts: u64,
+}
+
+pub(crate) const SHARED_BUDGET: Shared = Shared { whole_for: 25, most_parts: 400 };
+pub(crate) const SHARED_TIMERS: Shared = Shared { whole_for: 100, most_parts: 80 };
+pub(crate) const SHARED_EFFECTS: Shared = Shared { whole_for: 2, most_parts: 20_000 };
+pub(crate) const SHARED_WEIGHT: Shared = Shared { whole_for: 16, most_parts: 4_000 };
+
+impl Shared {
+    /// One agent's part.
+    #[inline]
+    pub fn of(self, limit: u64, population: u32) -> u64 {
+        match u64::from(population) {
+            few if few <= self.whole_for => limit,
+            many => (limit * self.whole_for / many).max(limit / self.most_parts),
+        }
     }
-    (limit * crowds / u64::from(population)).max(limit / 80)
 }

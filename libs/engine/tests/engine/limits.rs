@@ -146,6 +146,20 @@ fn a_crowd_shares_its_budget() {
 }
 
 #[test]
+fn a_crowd_shares_its_room_and_its_effects() {
+    let crowd = |statements: &str| {
+        let only_one = asl(&format!("if (INDEX eq 1) while (true) {{ {statements} }}"));
+        let (engine, errors) =
+            run(&only_one.replace(r#"name="A""#, r#"name="A" count="10000""#), 1);
+        assert!(errors.len() == 1 && errors[0].contains("at the limit of"), "{errors:?}");
+        variable(&engine, "A1", "n")
+    };
+    assert_eq!(crowd("%send('A2', 'START'); n++;"), number(100));
+    assert_eq!(crowd("l = %append(l, 0); n++;"), number(1600));
+    assert_eq!(crowd("t += t + 'x'; n++;"), number(14));
+}
+
+#[test]
 fn an_agent_has_five_budgets_in_a_tick() {
     let cases = "<case><asl>while (true) n++;</asl></case>".repeat(8);
     let show = format!(

@@ -3,13 +3,14 @@
 //! Each is worked out in full before anything is written, so an exception changes nothing. Then the
 //! value is taken out of all its places, so that a list or text can be changed without a copy.
 
-use dramaturg_script::limits::MAX_TEXT_BYTES;
+use dramaturg_script::limits::{MAX_LIST_ITEMS, MAX_TEXT_BYTES};
 use dramaturg_script::program::{Arithmetic, Change, FieldId, How, Root, Slot, Step};
 use dramaturg_script::{Type, Value};
 
 use super::references::{Target, part};
 use super::{Machine, Registers, operators};
 use crate::fault::converted;
+use crate::limits::SHARED_WEIGHT;
 use crate::{Fault, FaultCode};
 
 #[derive(Clone, Copy)]
@@ -35,16 +36,35 @@ impl Machine<'_> {
             }
             Home::Variable(slot) => {
                 let overlay = if change.deferred { &self.block.next } else { &self.block.own };
-                self.plan_edit(
-                    n,
-                    &overlay.get(&self.vm.patches, self.seen, slot, self.lane),
-                    path,
-                    change,
-                    true,
-                )?
+                let root = overlay.get(&self.vm.patches, self.seen, slot, self.lane);
+                let (indexes, edit) = self.plan_edit(n, &root, path, change, true)?;
+                self.check_weight(
+                    if path.is_empty() && matches!(edit, Edit::Set(_)) { 0 } else { root.weight() },
+                    &edit,
+                )?;
+                (indexes, edit)
             }
         };
         self.commit_edit(home, change, &indexes, edit)
+    }
+
+    /// Refuses a variable that would be more than one agent of a crowd may keep.
+    fn check_weight(&self, kept: usize, edit: &Edit) -> Result<(), Fault> {
+        let added = match edit {
+            Edit::Set(value) | Edit::Push(value) => value.weight(),
+            Edit::Join(more) => more.len() / 16,
+            _ => 0,
+        };
+        let most = SHARED_WEIGHT.of(MAX_LIST_ITEMS as u64, self.population) as usize;
+        if most < MAX_LIST_ITEMS && kept + added > most + 1 {
+            let message = format!(
+                "in a crowd of {}, a variable is at the limit of {most} items, or {} bytes of text",
+                self.population,
+                most * 16
+            );
+            return Err(Fault::new(FaultCode::Limit, message));
+        }
+        Ok(())
     }
 
     /// Where the change is, and the steps that are left from there.

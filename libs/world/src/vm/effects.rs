@@ -13,13 +13,11 @@ use super::references::checked_name;
 use super::{Emission, Issued, Machine, Registers, Sent, operators};
 use crate::agenda::{Deferred, Timer, Wait};
 use crate::limits::{
-    COMMAND_TIMEOUT, DONE_TIMEOUT, EFFECT_COST, MAX_TIMERS, REQUEST_TIMEOUT, SFX_EXPIRY, share,
+    COMMAND_TIMEOUT, DONE_TIMEOUT, EFFECT_COST, MAX_EFFECTS, MAX_TIMERS, REQUEST_TIMEOUT,
+    SFX_EXPIRY, SHARED_EFFECTS, SHARED_TIMERS,
 };
 use crate::mail::{Message, Origin};
 use crate::{Command, CommandId, Event, Fault, FaultCode};
-
-/// How many agents of one class can each have all the timers that one may.
-const FULL_AGENDAS: u64 = 100;
 
 fn seconds(n: &Registers, register: Option<N>) -> Option<f64> {
     register.map(|register| n[usize::from(register)].clamp(0.0, MAX_SECONDS))
@@ -48,6 +46,14 @@ impl Machine<'_> {
         span: Span,
     ) -> Result<(), Fault> {
         self.spend(EFFECT_COST)?;
+        let (most, tally) = (SHARED_EFFECTS.of(MAX_EFFECTS as u64, self.population), self.tally());
+        tally.effects += 1;
+        if tally.effects > most {
+            let message = format!(
+                "this agent is at the limit of {most} commands, communiques and other effects in a tick"
+            );
+            return Err(Fault::new(FaultCode::Limit, message));
+        }
         let agent = || self.agent().name.clone();
         let emission = match effect {
             Effect::Send { to, signal, args, after, key } => {
@@ -157,8 +163,7 @@ impl Machine<'_> {
     }
 
     fn defer(&mut self, what: Deferred, seconds: f64, key: Option<Text>) -> Result<(), Fault> {
-        let population = self.scene.cast.troupes[self.block.class.index()].population;
-        let most = share(MAX_TIMERS as u64, FULL_AGENDAS, population);
+        let most = SHARED_TIMERS.of(MAX_TIMERS as u64, self.population);
         if self.agenda().timers.len() as u64 >= most {
             let message =
                 format!("this agent is at the limit of {most} waits and delayed communiques");

@@ -26,14 +26,11 @@ use crate::block::{Block, Lanes};
 use crate::cast::{Agent, Cast, Troupe};
 use crate::clock::Clock;
 use crate::columns::Columns;
-use crate::limits::{BUDGETS_IN_A_TICK, share};
+use crate::limits::{BUDGETS_IN_A_TICK, SHARED_BUDGET};
 use crate::mail::Message;
 use crate::overlay::Patches;
 use crate::spatial::Spatial;
 use crate::{CauseId, Command, Event, Extension, Fault, FaultCode, View};
-
-/// How many agents of one class can each have the whole of a budget.
-const FULL_BUDGETS: u64 = 25;
 
 /// A frame's numeric registers. Any 16-bit number is in range, so nothing is checked at run time.
 type Registers = [f64; 1 << 16];
@@ -176,6 +173,8 @@ pub(crate) struct Machine<'a> {
     /// The world's list of agents to settle.
     listed: &'a mut Vec<AgentId>,
     class: &'a Class,
+    /// How many of its class are alive, and share their limits.
+    population: u32,
     lane: usize,
     me: AgentId,
     occasion: Occasion,
@@ -200,7 +199,8 @@ impl<'a> Machine<'a> {
         let &Troupe { ref seen, population, .. } = &scene.cast.troupes[block.class.index()];
         Machine {
             class: scene.program.class(block.class),
-            full_budget: share(scene.program.budget, FULL_BUDGETS, population),
+            full_budget: SHARED_BUDGET.of(scene.program.budget, population),
+            population,
             scene,
             block,
             seen,
@@ -240,7 +240,7 @@ impl<'a> Machine<'a> {
     fn tally(&mut self) -> &mut Agenda {
         let (tick, agenda) = (self.scene.clock.tick, self.agenda());
         if agenda.stamp != tick {
-            (agenda.stamp, agenda.draws, agenda.spent) = (tick, 0, 0);
+            (agenda.stamp, agenda.draws, agenda.spent, agenda.effects) = (tick, 0, 0, 0);
         }
         agenda
     }
