@@ -63,11 +63,17 @@ enum Column<T> {
     Each(Vec<T>),
 }
 
-impl<T: PartialEq> FromIterator<T> for Column<T> {
+/// Most columns are the same all the way down, and those take no memory: this runs on the tick.
+impl<T: Clone + PartialEq> FromIterator<T> for Column<T> {
     fn from_iter<I: IntoIterator<Item = T>>(rows: I) -> Self {
-        let mut rows: Vec<T> = rows.into_iter().collect();
-        let same = rows.iter().all(|row| *row == rows[0]);
-        rows.pop_if(|_| same).map_or(Column::Each(rows), Column::All)
+        let mut rows = rows.into_iter();
+        let Some(first) = rows.next() else { return Column::Each(Vec::new()) };
+        match rows.by_ref().enumerate().find(|(_, row)| *row != first) {
+            Some((same, other)) => Column::Each(
+                std::iter::repeat_n(first, same + 1).chain([other]).chain(rows).collect(),
+            ),
+            None => Column::All(first),
+        }
     }
 }
 
