@@ -33,22 +33,25 @@ pub(crate) fn blend(into: &mut Lanes, from: &Lanes, mask: u64) {
 }
 
 /// Their variables as they were when the tick began are the cast's, and anyone may read those.
+///
+/// The fields stay in this order, so that what every tick reads is in one line of the cache.
 #[derive(Debug)]
+#[repr(C, align(64))]
 pub(crate) struct Block {
     pub class: ClassId,
+    /// It is on the world's list of blocks that need physics or a commit.
+    pub awake: bool,
     /// Its agents' rows in their class's columns.
     pub rows: Range<usize>,
     pub alive: u64,
+    /// Which of the columns of velocity and acceleration may have anything but zeros.
+    pub motion: u64,
     pub agents: Vec<AgentId>,
-    pub agendas: Vec<Agenda>,
     /// What each agent's ASL has written, which it sees at once.
     pub own: Overlay,
     /// The pending values. All that is in `own` is here too, unless a result has overwritten it.
     pub next: Overlay,
-    /// Which of the columns of velocity and acceleration may have anything but zeros.
-    pub motion: u64,
-    /// It is on the world's list of blocks that need physics or a commit.
-    pub awake: bool,
+    pub agendas: Vec<Agenda>,
 }
 
 impl Block {

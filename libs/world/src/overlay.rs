@@ -89,7 +89,7 @@ impl Overlay {
 
     #[inline]
     fn patch<'p>(&self, patches: &'p Patches, column: u16) -> &'p Patch {
-        &patches.all[self.patches[usize::from(column)] as usize]
+        &patches.all[if self.touched == 0 { 0 } else { self.patches[usize::from(column)] as usize }]
     }
 
     #[inline]

@@ -115,6 +115,8 @@ pub struct World {
     pub(crate) listed: Vec<AgentId>,
     /// The blocks that need physics or a commit.
     pub(crate) awake: Vec<u32>,
+    /// One of them has been written since the last commit.
+    pub(crate) has_writes: bool,
     /// The blocks in which a location may have changed since extensions last looked.
     pub(crate) moved: Marks,
     /// The blocks whose variables have changed under a trigger that reads them.
@@ -194,6 +196,7 @@ impl World {
             alarms: BTreeSet::new(),
             listed: Vec::new(),
             awake: Vec::new(),
+            has_writes: false,
             moved: Marks::default(),
             retimed: Marks::default(),
             with_reflexes: classes()
@@ -342,7 +345,9 @@ impl World {
         (0..self.extensions.len()).for_each(|at| _ = self.hook(at, &mut hook));
     }
 
+    /// A block has been written.
     pub(crate) fn wake(&mut self, block: u32) {
+        self.has_writes = true;
         if !std::mem::replace(&mut self.blocks[block as usize].awake, true) {
             self.awake.push(block);
         }

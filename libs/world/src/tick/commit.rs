@@ -11,6 +11,9 @@ use crate::{Fault, FaultCode, Persisted};
 impl World {
     /// A tick does this with physics, and then once without, for what extensions have written since.
     pub(super) fn commit(&mut self, with_physics: bool) {
+        if !std::mem::take(&mut self.has_writes) && !with_physics {
+            return;
+        }
         let mut awake = std::mem::take(&mut self.awake);
         let persists = |&at: &u32| self.traits[self.blocks[at as usize].class.index()].persists;
         let before: Vec<(u32, Vec<Value>)> = awake
