@@ -49,8 +49,8 @@ fn ours(xml: &str, agents: u32) -> (f64, f64) {
 }
 
 /// Seconds for each tick of the twin, if its interpreter is installed.
-fn twin(interpreter: &str, checksum: f64) -> Option<f64> {
-    let args = [AGENTS, WARM_UP, TICKS].map(|n| n.to_string());
+fn twin(interpreter: &str, agents: u32, checksum: f64) -> Option<f64> {
+    let args = [agents, WARM_UP, TICKS].map(|n| n.to_string());
     let output = Command::new(interpreter).arg(TWIN).args(args).output().ok()?;
     let printed = String::from_utf8_lossy(&output.stdout);
     let numbers: Vec<f64> = printed.split_whitespace().flat_map(str::parse).collect();
@@ -85,23 +85,26 @@ struct Round {
     lua: f64,
     luajit: Option<f64>,
     tenfold: f64,
+    luajit_tenfold: Option<f64>,
     idle: f64,
     snapshot: f64,
 }
 
 fn main() {
-    let rounds = std::env::args().nth(1).map_or(15, |n| n.parse().expect("ROUNDS is a number"));
+    let rounds = std::env::args().nth(1).map_or(31, |n| n.parse().expect("ROUNDS is a number"));
     let round = |_| {
         let (tick, checksum) = ours(BOUNCE, AGENTS);
-        let lua = twin("lua5.4", checksum).expect("lua5.4 is not installed");
+        let lua = twin("lua5.4", AGENTS, checksum).expect("lua5.4 is not installed");
         let engine = warm(BOUNCE, AGENTS);
-        let (luajit, snapshot) = (twin("luajit", checksum), seconds(|| engine.snapshot()));
+        let (luajit, snapshot) = (twin("luajit", AGENTS, checksum), seconds(|| engine.snapshot()));
+        let (tenfold, checksum) = ours(BOUNCE, 10 * AGENTS);
         Round {
             tick,
             lua,
             luajit,
             snapshot,
-            tenfold: ours(BOUNCE, 10 * AGENTS).0,
+            tenfold,
+            luajit_tenfold: twin("luajit", 10 * AGENTS, checksum),
             idle: ours(IDLE, AGENTS).0,
         }
     };
@@ -115,6 +118,7 @@ fn main() {
     row("  ours / LuaJIT", "×", rounds.iter().filter_map(|r| Some(r.tick / r.luajit?)));
     row("a tick of 10,000 idle agents", "µs", each(|r| r.idle * 1e6));
     row("ten times the agents: time", "×", each(|r| r.tenfold / r.tick));
+    row("  in LuaJIT", "×", rounds.iter().filter_map(|r| Some(r.luajit_tenfold? / r.luajit?)));
     row("ten times the agents: memory", "×", [bytes(10 * AGENTS) / bytes(AGENTS)]);
     row("memory for each agent", "kB", [bytes(AGENTS) / f64::from(AGENTS) / 1e3]);
     row("taking a snapshot of 10,000 agents", "ms", each(|r| r.snapshot * 1e3));

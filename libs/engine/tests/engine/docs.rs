@@ -4,10 +4,10 @@ use std::fs;
 use std::path::PathBuf;
 
 use dramaturg_engine::testing::Suite;
-use dramaturg_engine::{Bundle, Show, lines};
+use dramaturg_engine::{Bundle, Show, Tick, lines};
 use dramaturg_script::vocabulary::core_calls;
 
-use crate::harness::{Run, compare, compiled, play_every_way};
+use crate::harness::{Run, compare, compiled, play_every_way, signal};
 
 fn path(relative: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../..").join(relative)
@@ -58,6 +58,18 @@ fn the_testing_pages_examples_work_on_the_starter() {
     assert_eq!((inputs.len(), report.to_string()), (4, String::new()));
     let printed = play_every_way(&show, &Run { ticks: 100, inputs, ..Run::default() }).unwrap();
     assert!(printed.starts_with(first_line), "{printed}");
+}
+
+#[test]
+fn the_readmes_show_greets_a_visitor() {
+    let page = read("README.md");
+    let (_, xml) = blocks(&page).into_iter().find(|(language, _)| *language == "xml").unwrap();
+    let inputs = vec![(Tick(1), signal("Door", "RING", &["Ada".into()]))];
+    let printed = play_every_way(&compiled(xml), &Run { ticks: 400, inputs, ..Run::default() });
+    let expected = r#"1 Door gfx hud text "Welcome, Ada. You are visitor 1."
+                      1 Door sfx lamp set 100%
+                      301 Door sfx lamp fade 0% 2s"#;
+    assert_eq!(compare(&printed.unwrap(), expected), Ok(()));
 }
 
 /// `UPDATE_DOCS=1` rewrites the table.
