@@ -36,6 +36,7 @@ impl Show {
         others: &mut [&mut dyn Dialect],
     ) -> Compiled {
         let (mut regions, mut zone) = (RegionDialect::default(), ZoneCheck);
+        // A call finds its extension by its dialect's place, so those that have one come first.
         let mut dialects: Vec<&mut dyn Dialect> = vec![&mut regions, &mut zone];
         dialects.extend(others.iter_mut().map(|other| &mut **other as &mut dyn Dialect));
         let (program, report) = dramaturg_script::compile(files, main, &mut dialects);
@@ -65,11 +66,6 @@ impl Show {
 
     pub fn clients(&self) -> &[Client] {
         &self.program.clients
-    }
-
-    /// How many agents it starts with, `SYSTEM` among them.
-    pub fn agent_count(&self) -> usize {
-        self.program.agents.len()
     }
 
     /// All that the compiler read.

@@ -86,10 +86,6 @@ impl Sources {
         None
     }
 
-    pub fn path(&self, file: FileId) -> &str {
-        &self.0[file.0 as usize].path
-    }
-
     pub fn text(&self, file: FileId) -> &str {
         &self.0[file.0 as usize].text
     }

@@ -1,11 +1,11 @@
 //! Who is alive, where each agent's variables are, and those variables as the others see them.
 //! It changes only in Update and Merge.
 
+use dramaturg_script::Text;
 use dramaturg_script::names::normalized;
 use dramaturg_script::program::{
     AgentId, ClassId, FieldId, GroupId, Program, STATE_COLUMN, StateId, TemplateId,
 };
-use dramaturg_script::{Text, Value};
 use foldhash::HashMap;
 
 use crate::block::{Block, LANES};
@@ -146,11 +146,6 @@ impl Cast {
         let (columns, row) = self.seen(id);
         let has_states = !program.class(self.agent(id).class).states.is_empty();
         has_states.then(|| StateId(columns.number(STATE_COLUMN, row) as u16))
-    }
-
-    pub fn variable(&self, program: &Program, id: AgentId, name: &str) -> Option<Value> {
-        let (columns, row) = self.seen(id);
-        Some(columns.get(program.variable(self.agent(id).class, name)?.slot, row))
     }
 
     /// Gives a new agent an id, a lane and the last place in the order. The declared agents are

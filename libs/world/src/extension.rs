@@ -117,10 +117,6 @@ impl<'a> View<'a> {
         self.cast.location(agent)
     }
 
-    pub fn variable(self, agent: AgentId, name: &str) -> Option<Value> {
-        self.cast.variable(self.program, agent, name)
-    }
-
     /// Whether an agent has an action for a signal, in any state.
     pub fn takes(self, agent: AgentId, signal: SignalId) -> bool {
         !self.program.class(self.cast.agent(agent).class).actions_for(signal).is_empty()
