@@ -3,7 +3,7 @@
 use dramaturg_source::{Diagnostic, Diagnostics, Span};
 
 use crate::compile::Compiler;
-use crate::declare::Loader;
+use crate::declare::{Loader, clash};
 use crate::program::{CodeId, Program, TemplateId};
 use crate::value::{Type, Value};
 use crate::vocabulary::{ElementSpec, Table};
@@ -56,8 +56,7 @@ impl<'a> Context<'_, 'a, '_> {
     pub fn declare(&mut self, kind: &'static str, name: &str, span: Span) {
         let earlier = self.compiler.label_spans.insert((kind, name.to_owned()), span);
         if let Some(earlier) = earlier {
-            let error = Diagnostic::error(span, format!("there is already a {kind} named {name}"));
-            self.diagnostics().push(error.related(earlier, "first declared here"));
+            self.diagnostics().push(clash(&format!("a {kind}"), name, span, earlier));
         }
         self.compiler.program.labels.entry(kind).or_default().intern(name);
     }

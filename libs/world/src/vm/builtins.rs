@@ -6,7 +6,7 @@ use dramaturg_script::program::{AgentId, Binary, Builtin, Source, Unary};
 use dramaturg_script::value::{List, PlainJson, written_decimal};
 use dramaturg_script::{Text, Type, Value};
 
-use super::operators::{self, number};
+use super::operators::{self, number, shown, text};
 use super::{Machine, format, numeric};
 use crate::cast::Address;
 use crate::{Fault, FaultCode};
@@ -14,21 +14,12 @@ use crate::{Fault, FaultCode};
 /// The most parameters that an extension's call can have.
 const MOST_PARAMS: usize = 12;
 
-fn text(value: &Value) -> Result<&Text, Fault> {
-    if let Value::Text(text) = value { Ok(text) } else { Err(Fault::expected(Type::Text, value)) }
-}
-
 fn list(value: &Value) -> Result<&List, Fault> {
     if let Value::List(list) = value { Ok(list) } else { Err(Fault::expected(Type::List, value)) }
 }
 
 fn vector(value: &Value) -> Result<[f64; 3], Fault> {
     value.to_vector().ok_or_else(|| Fault::expected(Type::Vector, value))
-}
-
-fn shown(value: &Value) -> Result<String, Fault> {
-    let mut text = String::new();
-    operators::append(&mut text, value).map(|()| text)
 }
 
 impl Machine<'_> {

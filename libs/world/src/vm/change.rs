@@ -133,8 +133,7 @@ impl Machine<'_> {
             (How::Append, Value::List(_)) => Edit::Push(value.clone()),
             (How::Append, _) => return Err(Fault::expected(Type::List, old)),
             (How::Operate(Arithmetic::Add), Value::Text(text)) if path.is_empty() => {
-                let mut more = String::new();
-                operators::append(&mut more, value)?;
+                let more = operators::shown(value)?;
                 if text.len() + more.len() > MAX_TEXT_BYTES {
                     return Err(operators::text_too_long());
                 }

@@ -70,8 +70,7 @@ pub(super) fn format<'v>(
 /// A value's sign and the rest of it. `%d` and `%x` drop a fraction, and `%f` rounds it.
 fn field(kind: char, places: usize, value: &Value) -> Result<(&'static str, String), Fault> {
     if kind == 's' {
-        let mut text = String::new();
-        return operators::append(&mut text, value).map(|()| ("", text));
+        return Ok(("", operators::shown(value)?));
     }
     let n = operators::number(value)?;
     let n = if kind == 'f' { numeric::round_to(n, places as f64) } else { n.trunc() };

@@ -319,10 +319,7 @@ impl<'a> Machine<'a> {
     }
 
     fn text(&self, source: Source) -> Result<&Text, Fault> {
-        match self.get(source) {
-            Value::Text(text) => Ok(text),
-            other => Err(Fault::expected("text", other)),
-        }
+        operators::text(self.get(source))
     }
 
     fn emit(&mut self, what: Emission, span: Span) {

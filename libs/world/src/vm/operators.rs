@@ -49,6 +49,17 @@ pub(super) fn append(text: &mut String, value: &Value) -> Result<(), Fault> {
     .map_err(|_| text_too_long())
 }
 
+/// A value as it is filled into text.
+pub(super) fn shown(value: &Value) -> Result<String, Fault> {
+    let mut text = String::new();
+    append(&mut text, value).map(|()| text)
+}
+
+#[inline]
+pub(super) fn text(value: &Value) -> Result<&dramaturg_script::Text, Fault> {
+    if let Value::Text(text) = value { Ok(text) } else { Err(Fault::expected(Type::Text, value)) }
+}
+
 pub(super) fn number(value: &Value) -> Result<f64, Fault> {
     value.to_number().ok_or_else(|| Fault::expected(Type::Number, value))
 }
