@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use dramaturg_engine::{Calendar, Event, Input, Mishaps, Rehearsal, Show, Tick, lines};
+use dramaturg_engine::{Event, Input, Mishaps, Rehearsal, Show, Tick, lines};
 
 use crate::failure::Failure;
 use crate::load;
@@ -47,11 +47,10 @@ fn up_to<const MOST: u32>(text: &str) -> Result<f64, String> {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let show = load::show(&args.show)?;
     let inputs = args.input.as_deref().map(|path| read_inputs(&show, path)).transpose()?;
-    let calendar = Calendar::new(show.timezone()).map_err(Failure::bad_input)?;
+    let calendar = show.calendar();
     let start =
         args.start.as_deref().map_or(Ok(calendar.default_start()), |start| calendar.instant(start));
-    let mut rehearsal =
-        Rehearsal::new(show, args.seed, calendar, start.map_err(Failure::bad_input)?);
+    let mut rehearsal = Rehearsal::new(show, args.seed, start.map_err(Failure::bad_input)?);
     rehearsal.mishaps = Mishaps { delay: args.delay, loss: args.loss };
     inputs.into_iter().flatten().for_each(|(tick, input)| rehearsal.schedule(tick, input));
     match play(&mut rehearsal, args).map_err(Failure::writing)? {

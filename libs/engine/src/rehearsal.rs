@@ -33,7 +33,8 @@ pub struct Rehearsal {
 
 impl Rehearsal {
     /// `start_ms` is the instant of tick 0. The show's declared clients are there from the start.
-    pub fn new(show: Arc<Show>, seed: u64, calendar: Calendar, start_ms: i64) -> Self {
+    pub fn new(show: Arc<Show>, seed: u64, start_ms: i64) -> Self {
+        let calendar = show.calendar();
         let clients = show
             .clients()
             .iter()

@@ -64,6 +64,11 @@ impl Show {
         self.program.timezone.as_ref().map(|(zone, _)| zone.as_str())
     }
 
+    /// The wall clock of virtual time: in the show's zone, or else in UTC.
+    pub fn calendar(&self) -> Calendar {
+        Calendar::new(self.timezone()).expect("a show whose zone is unknown does not compile")
+    }
+
     pub fn clients(&self) -> &[Client] {
         &self.program.clients
     }

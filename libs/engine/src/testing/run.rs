@@ -10,7 +10,7 @@ use dramaturg_world::{Outcome, Tick, ticks_in};
 
 use super::happening::{Happening, happenings};
 use super::{Action, Answer, Check, LONGEST_TEST, MOST_STEPS, Step, Test};
-use crate::{Calendar, Rehearsal, Show};
+use crate::{Rehearsal, Show};
 
 /// How many of the latest happenings of each sort are kept, for a failure to show.
 const REMEMBERED: usize = 8;
@@ -30,9 +30,7 @@ struct Run<'t> {
 }
 
 pub(super) fn run(show: &Arc<Show>, test: &Test) -> Result<(), Diagnostic> {
-    let calendar =
-        Calendar::new(show.timezone()).unwrap_or(Calendar::in_zone(jiff::tz::TimeZone::UTC));
-    let mut rehearsal = Rehearsal::new(show.clone(), test.seed, calendar, test.start_ms);
+    let mut rehearsal = Rehearsal::new(show.clone(), test.seed, test.start_ms);
     rehearsal.engine.observe_signals(true);
     let (unclaimed, history, forbidden, answers) = Default::default();
     let mut run = Run {

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use dramaturg_engine::{
-    Bundle, Calendar, Engine, Input, Output, Rehearsal, Schedule, Show, Snapshot, Tick, Value,
-    lines,
+    Bundle, Engine, Input, Output, Rehearsal, Schedule, Show, Snapshot, Tick, Value, lines,
 };
 
 /// How to run a show.
@@ -31,10 +30,10 @@ pub fn compiled(xml: &str) -> Arc<Show> {
 
 /// What `sim` would print, and then the last snapshot.
 fn play(show: &Arc<Show>, run: &Run, way: Way) -> (String, String) {
-    let calendar = Calendar::new(show.timezone()).unwrap();
+    let calendar = show.calendar();
     let start =
         run.start.as_ref().map_or(calendar.default_start(), |at| calendar.instant(at).unwrap());
-    let mut rehearsal = Rehearsal::new(show.clone(), run.seed, calendar, start);
+    let mut rehearsal = Rehearsal::new(show.clone(), run.seed, start);
     run.inputs.iter().for_each(|(tick, input)| rehearsal.schedule(*tick, input.clone()));
     if let Way::Shuffled(seed) = way {
         rehearsal.engine.set_schedule(Schedule::Shuffled(seed));
