@@ -1,0 +1,9 @@
+//! The narrative planner: from a hierarchical or a plain problem to a plan, with no I/O, clock or
+//! threads.
+//!
+//! Effort is counted, never timed, so one model, seed and work budget give one outcome on any machine.
+
+pub mod model;
+mod solution;
+
+pub use solution::{Child, Decomposition, Lack, Obstacle, Options, Outcome, Solution, Step};
