@@ -3,7 +3,9 @@
 //!
 //! Effort is counted, never timed, so one model, seed and work budget give one outcome on any machine.
 
+mod format;
 pub mod model;
+pub mod read;
 mod solution;
 
 pub use solution::{Child, Decomposition, Lack, Obstacle, Options, Outcome, Solution, Step};

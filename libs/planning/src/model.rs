@@ -3,6 +3,8 @@
 //! An id is an index into the list of its kind, and every list of arguments has the length of its
 //! parameters. Whoever makes a model sees to both. Names are kept as they were declared.
 
+use std::collections::BTreeSet;
+
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
         $(#[$doc])*
@@ -187,6 +189,13 @@ pub enum Callee {
 }
 
 impl Model {
+    pub fn parameters(&self, callee: Callee) -> &[Parameter] {
+        match callee {
+            Callee::Action(action) => &self.actions[action.index()].parameters,
+            Callee::Task(task) => &self.tasks[task.index()].parameters,
+        }
+    }
+
     /// The objects of each type, in order of id.
     pub fn members(&self) -> Vec<Vec<ObjectId>> {
         let mut members = vec![Vec::new(); self.types.len()];
@@ -201,5 +210,28 @@ impl Model {
             }
         }
         members
+    }
+}
+
+impl Network {
+    /// The subtasks in an order that the orderings allow, and otherwise as declared. Any that are
+    /// in or after a cycle are left out.
+    pub fn sorted(&self) -> Vec<usize> {
+        let mut later = vec![Vec::new(); self.subtasks.len()];
+        let mut waits = vec![0; self.subtasks.len()];
+        for &(before, after) in &self.orderings {
+            later[before].push(after);
+            waits[after] += 1;
+        }
+        let mut ready: BTreeSet<_> = (0..waits.len()).filter(|&index| waits[index] == 0).collect();
+        let mut sorted = Vec::new();
+        while let Some(next) = ready.pop_first() {
+            sorted.push(next);
+            for &after in &later[next] {
+                waits[after] -= 1;
+                ready.extend((waits[after] == 0).then_some(after));
+            }
+        }
+        sorted
     }
 }
