@@ -107,7 +107,11 @@ async fn latency() -> Result<()> {
         let send = |number| {
             thread::sleep(Duration::from_micros(dice.u64(500..8000)));
             let ping = v1::Signal { to: "Echo".into(), name: "PING".into(), args: vec![] };
-            let input = v1::Input { number, kind: Some(v1::input::Kind::Signal(ping)) };
+            let input = v1::Input {
+                number,
+                kind: Some(v1::input::Kind::Signal(ping)),
+                ..Default::default()
+            };
             let sent = Instant::now();
             requests.blocking_send(connect_request::Message::Input(input)).unwrap();
             sent

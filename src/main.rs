@@ -14,6 +14,7 @@ mod run;
 mod send;
 mod serve;
 mod services;
+mod signals;
 mod sim;
 mod test;
 

@@ -11,7 +11,8 @@ use dramaturg_bus::Bus;
 use dramaturg_engine::Show;
 use dramaturg_journal::{Checksum, Retention, table};
 use dramaturg_live::Options;
-use dramaturg_story::{Access, Config};
+use dramaturg_service::Access;
+use dramaturg_story::Config;
 use etcetera::BaseStrategy;
 use jiff::tz::TimeZone;
 use jiff::{Span, SpanRelativeTo};
@@ -116,7 +117,11 @@ enum Level {
 }
 
 impl Args {
-    pub fn config(&self, show: &Show, bus: Option<Bus>, stays: bool) -> Result<Config, Failure> {
+    pub fn config(&self, show: &Show, bus: Bus, stays: bool) -> Result<Config, Failure> {
+        if matches!(self.level, Level::Replicated) && self.bus.is_none() {
+            let why = "a replicated journal is kept in JetStream, so it needs --bus";
+            return Err(Failure::bad_input(why));
+        }
         Ok(Config {
             listen: self.listen,
             access: Access { token: self.token.clone(), origins: self.allow_origin.clone() },
@@ -161,7 +166,7 @@ fn names(list: &[String]) -> Vec<String> {
     list.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).map(Into::into).collect()
 }
 
-fn address(text: &str) -> Result<SocketAddr, String> {
+pub fn address(text: &str) -> Result<SocketAddr, String> {
     let found = text.to_socket_addrs().map_err(|error| format!("{error}; write HOST:PORT"))?;
     found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "that name has no address".into())
 }

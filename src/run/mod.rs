@@ -4,18 +4,20 @@ mod flags;
 mod printer;
 mod watch;
 
-use std::io;
 use std::time::{Duration, Instant};
 
+use dramaturg_bus::Bus;
 use dramaturg_live::Ending;
+use dramaturg_service::telemetry::Telemetry;
 use dramaturg_story::{Handle, Reporter, StartError, Story};
-pub use flags::{Args, seconds};
+pub use flags::{Args, address, seconds};
 use printer::Printer;
 pub use printer::plain;
 
 use crate::bus;
 use crate::failure::Failure;
 use crate::load;
+use crate::signals::Signals;
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     perform(args, false)
@@ -30,18 +32,19 @@ pub fn perform(args: &Args, as_service: bool) -> Result<(), Failure> {
     let ending = runtime.block_on(async {
         // Before the address is printed, so that a signal sent on seeing it is not fatal.
         let mut signals = Signals::listen().map_err(Failure::no)?;
-        let bus = match &args.bus {
-            Some(url) => Some(bus::connect(url).await?),
-            None => None,
+        let _telemetry = Telemetry::start("story").map_err(Failure::bad_input)?;
+let bus = match &args.bus {
+            Some(url) => bus::connect(url).await?,
+            None => Bus::in_process(),
         };
-        let config = args.config(&show, bus, as_service)?;
+        let config = args.config(&show, bus.clone(), as_service)?;
         let story = Story::start(show.clone(), config, reporter.clone()).await.map_err(failure)?;
         if args.watch {
             watch::start(load::Folder::of(&args.show)?, show, story.handle())
                 .map_err(Failure::no)?;
         }
         tokio::select! {
-            () = signals.stop(story.handle(), &reporter) => Err(Failure::no("told again to stop")),
+            () = stop(&mut signals, story.handle(), &reporter) => Err(Failure::no("told again to stop")),
             ending = story.ended() => Ok(ending),
         }
     });
@@ -66,41 +69,14 @@ fn failure(error: StartError) -> Failure {
     }
 }
 
-/// Ctrl-C, and what a service manager sends.
-struct Signals {
-    #[cfg(unix)]
-    kinds: (tokio::signal::unix::Signal, tokio::signal::unix::Signal),
-    #[cfg(windows)]
-    kinds: (tokio::signal::windows::CtrlC, tokio::signal::windows::CtrlShutdown),
-}
-
-impl Signals {
-    fn listen() -> io::Result<Self> {
-        #[cfg(unix)]
-        let kinds = {
-            use tokio::signal::unix::{SignalKind, signal};
-            // Once this is handled, a limit on the size of files fails a write and does not kill.
-            drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
-            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
-        };
-        #[cfg(windows)]
-        let kinds = (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_shutdown()?);
-        Ok(Signals { kinds })
-    }
-
-    async fn next(&mut self) {
-        tokio::select! { _ = self.kinds.0.recv() => {}, _ = self.kinds.1.recv() => {} }
-    }
-
-    /// Stops the show in order at the first signal, and returns at a second.
-    async fn stop(&mut self, show: Handle, reporter: &Reporter) {
-        self.next().await;
-        reporter.info("stopping");
-        show.shut_down();
-        // One Ctrl-C can arrive twice, from the terminal and from a wrapper that passes it on.
-        let first = Instant::now();
-        while first.elapsed() < Duration::from_secs(1) {
-            self.next().await;
-        }
+/// Stops the show in order at the first signal, and returns at a second.
+async fn stop(signals: &mut Signals, show: Handle, reporter: &Reporter) {
+    signals.next().await;
+    reporter.info("stopping");
+    show.shut_down();
+    // One Ctrl-C can arrive twice, from the terminal and from a wrapper that passes it on.
+    let first = Instant::now();
+    while first.elapsed() < Duration::from_secs(1) {
+        signals.next().await;
     }
 }

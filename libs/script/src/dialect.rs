@@ -1,6 +1,6 @@
 //! The compiler's half of the extension point.
 
-use dramaturg_source::{Diagnostic, Diagnostics, Span};
+use dramaturg_source::{Diagnostic, Diagnostics, Files, Span};
 
 use crate::compile::Compiler;
 use crate::declare::{Loader, clash};
@@ -94,6 +94,12 @@ impl<'a> Context<'_, 'a, '_> {
             return Vec::new();
         };
         values.to_vec()
+    }
+
+    /// Has `read` read the file that an attribute names, and any others that it needs. They all go
+    /// into the show's bundle.
+    pub fn files<T>(&mut self, file: &Written, read: impl FnOnce(&dyn Files, &str) -> T) -> T {
+        self.loader.lend(file, read)
     }
 
     /// Reads another XML file, whose path is relative to the show's folder, and checks it against

@@ -4,12 +4,13 @@ use dramaturg_script::program::{AgentId, CodeId, Program, SignalId, TemplateId};
 use dramaturg_script::{Text, Value};
 
 use crate::block::bits;
-use crate::cast::Cast;
+use crate::cast::{Address, Cast};
 use crate::fault::converted;
+use crate::limits::REQUEST_TIMEOUT;
 use crate::mail::Message;
 use crate::requests::{Asker, Row};
 use crate::world::World;
-use crate::{Event, Fault, Input, Outcome, RequestId, Tick};
+use crate::{CauseId, Event, Fault, Input, Outcome, RequestId, Tick};
 
 /// A feature with state of its own. The hooks are listed in the order in which a tick calls them.
 ///
@@ -23,7 +24,7 @@ pub trait Extension: Send + Sync {
     /// The version of what `snapshot` gives.
     fn version(&self) -> u32;
 
-    /// All its state. It is hashed with the world's.
+    /// All its state, which is hashed with the world's. Null is not stored, or restored.
     fn snapshot(&self, view: View) -> serde_json::Value;
 
     /// Takes on a snapshot of this or an earlier version, perhaps from before an edit of the show.
@@ -117,6 +118,18 @@ impl<'a> View<'a> {
         self.cast.location(agent)
     }
 
+    /// Yaw, pitch and roll.
+    pub fn orientation(self, agent: AgentId) -> [f64; 3] {
+        let (columns, row) = self.cast.seen(agent);
+        columns.vector(9, row)
+    }
+
+    /// The living members of a group, or of `*`, in agent order. None if the name is no group's.
+    pub fn members(self, group: &Text) -> Option<Vec<AgentId>> {
+        let address = self.cast.address(self.program, group)?;
+        (!matches!(address, Address::Agent(_))).then(|| self.cast.members(&address).to_vec())
+    }
+
     /// Whether an agent has an action for a signal, in any state.
     pub fn takes(self, agent: AgentId, signal: SignalId) -> bool {
         !self.program.class(self.cast.agent(agent).class).actions_for(signal).is_empty()
@@ -127,6 +140,8 @@ impl<'a> View<'a> {
 pub struct Stage<'a> {
     pub(crate) world: &'a mut World,
     pub(crate) extension: &'static str,
+    /// What its signals and requests follow from. In `act` it starts as the call's own cause.
+    pub cause: Option<CauseId>,
 }
 
 impl Stage<'_> {
@@ -148,7 +163,7 @@ impl Stage<'_> {
     /// Signals an agent: in this tick up to `update`, and in the next after it.
     pub fn signal(&mut self, agent: AgentId, signal: Text, args: Vec<Value>) {
         let to = self.view().name(agent).clone();
-        self.world.post.notices.push(Message::from_engine(to, signal, args, None));
+        self.world.post.notices.push(Message::from_engine(to, signal, args, self.cause));
     }
 
     /// Sets a variable's pending value, as a `<result>` would.
@@ -174,7 +189,27 @@ impl Stage<'_> {
     ) -> Result<RequestId, Fault> {
         let (asker, deadline) =
             (Asker::Extension(self.extension.into()), self.world.clock.after(seconds));
-        self.world.ask(Row { asker, service: Some(service.into()), args, deadline, cause: None })
+        self.world.ask(Row {
+            asker,
+            service: Some(service.into()),
+            args,
+            deadline,
+            cause: self.cause,
+        })
+    }
+
+    /// Asks a service in an agent's name, as its `<request>` would.
+    pub fn request_for(
+        &mut self,
+        agent: AgentId,
+        (service, args): (&str, Vec<Value>),
+        (reply, key): (Text, Option<Text>),
+        seconds: Option<f64>,
+    ) -> Result<(), Fault> {
+        let asker = Asker::Agent { name: self.view().name(agent).clone(), reply, key };
+        let deadline = self.world.clock.after(seconds.unwrap_or(REQUEST_TIMEOUT));
+        let row = Row { asker, service: Some(service.into()), args, deadline, cause: self.cause };
+        self.world.ask(row).map(drop)
     }
 
     /// Adds a line of its own kind to the output.

@@ -34,11 +34,13 @@ pub enum Input {
         request: RequestId,
         outcome: Outcome,
     },
-    /// A client, device or service has come or gone.
+    /// A client or a device has come or gone.
     Presence {
         name: String,
         online: bool,
     },
+    /// The names of the services that are there from now on.
+    Services(Vec<String>),
     /// The time of day, given in the first tick and whenever its minute changes.
     Time(LocalTime),
     Control(Control),

@@ -335,7 +335,7 @@ impl World {
         hook: impl FnOnce(&mut dyn Extension, &mut Stage) -> T,
     ) -> Option<T> {
         let mut extension = self.extensions.get_mut(at)?.take()?;
-        let mut stage = Stage { extension: extension.name(), world: self };
+        let mut stage = Stage { extension: extension.name(), world: self, cause: None };
         let result = hook(&mut *extension, &mut stage);
         self.extensions[at] = Some(extension);
         Some(result)

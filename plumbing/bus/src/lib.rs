@@ -29,7 +29,7 @@ pub use bytes::Bytes;
 pub use error::{ConnectError, Error, Result};
 pub use log::{Entries, Entry, Log, Sequence, Span};
 pub use message::{Headers, Message};
-pub use messaging::{Messaging, Replies, Subscription};
+pub use messaging::{Messaging, Replies, Subscription, drops};
 pub use retention::Retention;
 pub use subject::{Pattern, Subject};
 

@@ -1,5 +1,6 @@
 //! Publish and subscribe, request and reply.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -35,6 +36,17 @@ pub trait Messaging: Send + Sync {
 
     /// Waits until what has been published has left this process, as before it exits.
     async fn flush(&self) -> Result<()>;
+}
+
+static DROPS: AtomicU64 = AtomicU64::new(0);
+
+/// How many messages the full subscriptions of this process have dropped.
+pub fn drops() -> u64 {
+    DROPS.load(Ordering::Relaxed)
+}
+
+pub(crate) fn count_drop() {
+    DROPS.fetch_add(1, Ordering::Relaxed);
 }
 
 pub(crate) fn check_subscription(pattern: &Pattern, queue_group: Option<&str>) -> Result<()> {

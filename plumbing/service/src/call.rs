@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use dramaturg_bus::{Bus, Headers, Message, chunks};
+use tonic::{Code, Status};
 
 const REASON: &str = "Nats-Service-Error";
 const CODE: &str = "Nats-Service-Error-Code";
@@ -18,7 +19,36 @@ pub struct Refusal {
     pub reason: String,
 }
 
+/// gRPC's codes, and what each is on the bus. Any other is 500.
+const CODES: [(Code, u32); 7] = [
+    (Code::InvalidArgument, 400),
+    (Code::NotFound, 404),
+    (Code::FailedPrecondition, 409),
+    (Code::ResourceExhausted, 429),
+    (Code::Unimplemented, 501),
+    (Code::Unavailable, 503),
+    (Code::DeadlineExceeded, 504),
+];
+
+impl From<&Status> for Refusal {
+    fn from(status: &Status) -> Self {
+        let known = CODES.iter().find(|(code, _)| *code == status.code());
+        Refusal { code: known.map_or(500, |&(_, code)| code), reason: status.message().into() }
+    }
+}
+
 impl Refusal {
+    pub fn status(&self) -> Status {
+        let known = CODES.iter().find(|(_, code)| *code == self.code);
+        Status::new(known.map_or(Code::Internal, |&(code, _)| code), &self.reason)
+    }
+
+    /// Whether another replica, or a later call, may do better.
+    pub(crate) fn is_transient(&self) -> bool {
+        use Code::*;
+        matches!(self.status().code(), ResourceExhausted | Unavailable | DeadlineExceeded)
+    }
+
     pub(crate) fn on_one_line(self) -> Self {
         let flat = |c: char| if c.is_control() { ' ' } else { c };
         Refusal { reason: self.reason.chars().take(REASON_CHARS).map(flat).collect(), ..self }

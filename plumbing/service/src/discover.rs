@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use dramaturg_bus::{Bus, Message, Result};
-use futures_util::{StreamExt, future};
+use futures_util::{Stream, StreamExt, future};
 use serde::Serialize;
 
 use crate::protocol::{Body, EndpointInfo, EndpointStats, Response, Verb};
@@ -64,6 +64,15 @@ pub async fn discover(bus: &Bus, name: Option<&str>, wait: Duration) -> Result<V
 }
 
 async fn ask(bus: &Bus, verb: Verb, name: Option<&str>, wait: Duration) -> Result<Vec<Response>> {
+    Ok(answers(bus, verb, name, wait).await?.collect().await)
+}
+
+pub(crate) async fn answers(
+    bus: &Bus,
+    verb: Verb,
+    name: Option<&str>,
+    wait: Duration,
+) -> Result<impl Stream<Item = Response> + use<>> {
     let to_all = verb.subject()?;
     let subject = name.map_or(to_all.clone(), |name| to_all.child(name));
     let replies = bus.request_many(Message::new(subject, "")).await?;
@@ -73,7 +82,7 @@ async fn ask(bus: &Bus, verb: Verb, name: Option<&str>, wait: Duration) -> Resul
         .scan((), |(), reply| future::ready(reply.ok()))
         .take(MAX_INSTANCES)
         .filter_map(|reply| future::ready(serde_json::from_slice(&reply.payload).ok()));
-    Ok(responses.collect().await)
+    Ok(responses)
 }
 
 fn capability(info: EndpointInfo, loads: &[EndpointStats]) -> Capability {

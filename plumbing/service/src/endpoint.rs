@@ -7,7 +7,8 @@ use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
 use dramaturg_bus::{Bus, Bytes, Error, Message, Pattern, Result, Subscription, chunks};
-use futures_util::{Stream, StreamExt};
+use futures_util::{Stream, StreamExt, stream};
+use tonic::Status;
 
 use crate::Refusal;
 use crate::protocol::{EndpointInfo, EndpointStats};
@@ -16,7 +17,7 @@ use crate::protocol::{EndpointInfo, EndpointStats};
 const SHARED: &str = "q";
 
 /// Describes an endpoint.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Offer {
     /// ASCII letters, digits, `-` and `_`.
     pub name: String,
@@ -25,13 +26,17 @@ pub struct Offer {
     pub queue_group: Option<String>,
     /// For callers: its parameters, say.
     pub metadata: BTreeMap<String, String>,
+    /// More subjects on which it takes calls, which are not listed.
+    pub(crate) alias: Option<Pattern>,
+    pub(crate) tally: Tally,
 }
 
 impl Offer {
     /// An endpoint whose calls are shared among the replicas that offer it.
     pub fn new(name: &str, subjects: impl Into<Pattern>) -> Self {
         let (subjects, queue_group) = (subjects.into(), Some(SHARED.into()));
-        Offer { name: name.into(), subjects, queue_group, metadata: BTreeMap::new() }
+        let (metadata, alias, tally) = Default::default();
+        Offer { name: name.into(), subjects, queue_group, metadata, alias, tally }
     }
 
     pub fn with(mut self, key: &str, value: &str) -> Self {
@@ -49,12 +54,16 @@ pub struct Endpoint {
 
 impl Endpoint {
     pub(crate) async fn open(bus: &Bus, offer: Offer) -> Result<Self> {
-        let Offer { name, subjects, queue_group, metadata } = offer;
+        let Offer { name, subjects, queue_group, metadata, alias, tally } = offer;
         let subject = subjects.to_string();
-        let requests = bus.subscribe(subjects, queue_group.as_deref()).await?;
+        let mut requests = bus.subscribe(subjects, queue_group.as_deref()).await?;
+        if let Some(alias) = alias {
+            let more = bus.subscribe(alias, queue_group.as_deref()).await?;
+            requests = stream::select(requests, more).boxed();
+        }
         let queue_group = queue_group.unwrap_or_default();
         let info = EndpointInfo { name, subject, queue_group, metadata };
-        let ledger = Arc::new(Ledger { info, counts: Mutex::default() });
+        let ledger = Arc::new(Ledger { info, tally });
         Ok(Endpoint { bus: bus.clone(), requests, ledger })
     }
 
@@ -72,9 +81,7 @@ impl Stream for Endpoint {
 
     fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Call>> {
         self.requests.poll_next_unpin(cx).map(|request| {
-            let (request, bus, ledger) = (request?, self.bus.clone(), self.ledger.clone());
-            ledger.counts().taken += 1;
-            Some(Call { request, bus, ledger, taken: Instant::now() })
+            Some(Call { request: request?, bus: self.bus.clone(), taken: self.ledger.tally.take() })
         })
     }
 }
@@ -86,7 +93,7 @@ pub struct Gauges(Weak<Ledger>);
 impl Gauges {
     pub fn set(&self, name: &'static str, value: f64) {
         if let Some(ledger) = self.0.upgrade() {
-            ledger.counts().gauges.insert(name, value);
+            ledger.tally.counts().gauges.insert(name, value);
         }
     }
 }
@@ -95,11 +102,18 @@ impl Gauges {
 pub struct Call {
     pub request: Message,
     bus: Bus,
-    ledger: Arc<Ledger>,
-    taken: Instant,
+    taken: Taken,
 }
 
 impl Call {
+    /// Replies or refuses. If the bus is down, the caller times out.
+    pub async fn answer(self, answer: Result<impl Into<Bytes>, Status>) {
+        let _ = match answer {
+            Ok(payload) => self.reply(payload).await,
+            Err(status) => self.refuse((&status).into()).await,
+        };
+    }
+
     /// Answers, in chunks if need be. An answer too large even for that becomes a refusal, so that
     /// the caller is not left waiting.
     pub async fn reply(self, payload: impl Into<Bytes>) -> Result<()> {
@@ -113,29 +127,40 @@ impl Call {
 
     pub async fn refuse(self, refusal: Refusal) -> Result<()> {
         let refusal = refusal.on_one_line();
-        {
-            let mut counts = self.ledger.counts();
-            counts.errors += 1;
-            counts.last_error = format!("{}:{}", refusal.code, refusal.reason);
-        }
+        self.taken.failed(&refusal);
         let Some(mut reply) = self.request.reply("") else { return Ok(()) };
         refusal.write(&mut reply.headers)?;
         self.bus.publish(reply).await
     }
 }
 
-impl Drop for Call {
+/// One call's place in a [`Tally`], from when it is taken until this is dropped.
+pub(crate) struct Taken(Tally, Instant);
+
+impl Taken {
+    pub fn failed(&self, refusal: &Refusal) {
+        let mut counts = self.0.counts();
+        counts.errors += 1;
+        counts.last_error = format!("{}:{}", refusal.code, refusal.reason);
+    }
+}
+
+impl Drop for Taken {
     fn drop(&mut self) {
-        let mut counts = self.ledger.counts();
+        let mut counts = self.0.counts();
         counts.finished += 1;
-        counts.time += self.taken.elapsed();
+        counts.time += self.1.elapsed();
     }
 }
 
 pub(crate) struct Ledger {
     pub info: EndpointInfo,
-    counts: Mutex<Counts>,
+    tally: Tally,
 }
+
+/// The count of an endpoint's calls. Clones share it.
+#[derive(Clone, Default)]
+pub(crate) struct Tally(Arc<Mutex<Counts>>);
 
 #[derive(Default)]
 struct Counts {
@@ -147,13 +172,26 @@ struct Counts {
     gauges: BTreeMap<&'static str, f64>,
 }
 
-impl Ledger {
+impl Tally {
     fn counts(&self) -> MutexGuard<'_, Counts> {
-        self.counts.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn stats(&self) -> EndpointStats {
+    pub fn take(&self) -> Taken {
+        self.counts().taken += 1;
+        Taken(self.clone(), Instant::now())
+    }
+
+    /// The calls taken, and those outstanding.
+    pub fn load(&self) -> (u64, u64) {
         let counts = self.counts();
+        (counts.taken, counts.taken - counts.finished)
+    }
+}
+
+impl Ledger {
+    pub fn stats(&self) -> EndpointStats {
+        let counts = self.tally.counts();
         let outstanding = ("outstanding", (counts.taken - counts.finished) as f64);
         let processing_time = counts.time.as_nanos().try_into().unwrap_or(u64::MAX);
         EndpointStats {

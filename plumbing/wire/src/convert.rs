@@ -138,6 +138,7 @@ impl From<&Command> for v1::Command {
             init: command.init,
             timeout: command.timeout,
             report: command.done.is_some(),
+            traceparent: String::new(),
         }
     }
 }

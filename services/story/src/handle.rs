@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use dramaturg_bus::Bus;
 use dramaturg_delivery::LinkId;
 use dramaturg_engine::{Engine, Show};
 use dramaturg_journal::Source;
@@ -38,6 +39,7 @@ struct Shared {
     next_read: Mutex<Instant>,
     welcome: std::sync::Mutex<v1::Welcome>,
     poses: Poses,
+    bus: Bus,
 }
 
 fn ended<E>(_: E) -> Status {
@@ -49,7 +51,7 @@ fn welcome(show: &Show) -> v1::Welcome {
 }
 
 impl Handle {
-    pub(crate) fn new(show: &Show, events: mpsc::Sender<Event>, poses: Poses) -> Self {
+    pub(crate) fn new(show: &Show, events: mpsc::Sender<Event>, poses: Poses, bus: Bus) -> Self {
         Handle(Arc::new(Shared {
             events,
             calls: Arc::new(Semaphore::new(QUEUED_CALLS)),
@@ -57,6 +59,7 @@ impl Handle {
             next_read: Mutex::new(Instant::now()),
             welcome: welcome(show).into(),
             poses,
+            bus,
         }))
     }
 
@@ -86,6 +89,10 @@ impl Handle {
 
     pub(crate) fn poses(&self) -> &Poses {
         &self.0.poses
+    }
+
+    pub(crate) fn bus(&self) -> &Bus {
+        &self.0.bus
     }
 
     async fn permit(&self) -> Result<OwnedSemaphorePermit, Status> {

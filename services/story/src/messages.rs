@@ -15,7 +15,7 @@ pub(crate) fn from_client(request: v1::ConnectRequest) -> FromClient {
     let bytes = request.encoded_len();
     match request.message {
         Some(Hello(hello)) => FromClient::Hello(from_hello(hello)),
-        Some(Input(v1::Input { number, kind })) => {
+        Some(Input(v1::Input { number, kind, .. })) => {
             FromClient::Input { number, item: item(kind).map_err(|why| why.to_string()), bytes }
         }
         Some(Alive(alive)) => {

@@ -11,8 +11,6 @@ use tokio::time::{Instant, sleep, timeout_at};
 use tonic::transport::Endpoint;
 use tonic::{Code, Request, Status};
 
-use crate::transport::bus::CODES;
-
 const RETRY: Duration = Duration::from_millis(100);
 const DISCOVERY: Duration = Duration::from_millis(300);
 
@@ -132,11 +130,7 @@ impl Remote {
                     Err(CallError::Bus(error)) => {
                         Err(Setback::Answer(Status::unavailable(error.to_string())))
                     }
-                    Err(CallError::Refused(refusal)) => {
-                        let code = CODES.iter().find(|&&(_, code)| code == refusal.code);
-                        let code = code.map_or(Code::Unknown, |&(code, _)| code);
-                        Err(Setback::Answer(Status::new(code, refusal.reason)))
-                    }
+                    Err(CallError::Refused(refusal)) => Err(Setback::Answer(refusal.status())),
                 }
             }
         }

@@ -9,14 +9,14 @@ use dramaturg_bus::Bus;
 use dramaturg_engine::Show;
 use dramaturg_journal::{NewerFormat, Retention};
 use dramaturg_live::{Afresh, Ending, Live, Opening, Options, Start};
-use tokio::net::TcpListener;
+use dramaturg_service::{Access, ListenError, Listener};
 use tokio::sync::{oneshot, watch};
 use tokio::task::{JoinSet, block_in_place};
 
 use crate::conductor::{self, Conductor};
 use crate::storage::{Journal, ReplicaError};
-use crate::transport::{bus, listener};
-use crate::{Access, Folder, Handle, Level, Reporter, poses};
+use crate::transport::{bus, site};
+use crate::{Folder, Handle, Level, Reporter, poses};
 
 /// The engine's recursion is bounded by the script's limits, which assume a main thread's stack.
 const STACK_BYTES: usize = 16 << 20;
@@ -24,8 +24,8 @@ const STACK_BYTES: usize = 16 << 20;
 pub struct Config {
     pub listen: SocketAddr,
     pub access: Access,
-    /// The show is offered here as well as at `listen`.
-    pub bus: Option<Bus>,
+    /// The show is offered here as well as at `listen`, and finds its services here.
+    pub bus: Bus,
     pub journal: PathBuf,
     pub level: Level,
     pub retention: Retention,
@@ -36,18 +36,14 @@ pub struct Config {
 
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
-    #[error("{0} can be reached from other machines, so it needs a token: set DRAMATURG_TOKEN")]
-    NeedsToken(SocketAddr),
-    #[error("cannot listen on {0}: {1}; --listen chooses another address")]
-    Listen(SocketAddr, io::Error),
+    #[error(transparent)]
+    Listen(#[from] ListenError),
     #[error("another run is using the journal {0}; --journal chooses another")]
     JournalInUse(PathBuf),
     #[error("cannot open the journal {0}: {1}")]
     Journal(PathBuf, io::Error),
     #[error("cannot use the journal {0}: {1}")]
     NewerJournal(PathBuf, NewerFormat),
-    #[error("a replicated journal is kept in JetStream, so it needs --bus")]
-    NeedsBus,
     #[error("cannot open the journal in JetStream: {0}")]
     Replica(#[from] ReplicaError),
     #[error("a show named {0} is already running on this bus")]
@@ -74,22 +70,18 @@ impl Story {
         config: Config,
         reporter: Reporter,
     ) -> Result<Story, StartError> {
-        if !config.listen.ip().is_loopback() && config.access.token.is_none() {
-            return Err(StartError::NeedsToken(config.listen));
-        }
         let folder = Folder::lock(&config.journal).map_err(|error| match error.kind() {
             io::ErrorKind::WouldBlock => StartError::JournalInUse(config.journal.clone()),
             _ => StartError::Journal(config.journal.clone(), error),
         })?;
-        let unheard = |error| StartError::Listen(config.listen, error);
-        let listener = TcpListener::bind(config.listen).await.map_err(unheard)?;
-        let address = listener.local_addr().map_err(unheard)?;
+        let listener = Listener::bind(config.listen, config.access.clone()).await?;
+        let address = listener.address();
         let journal = open_journal(folder, &show, &config, &reporter).await?;
 
-        let Config { access, bus, live: options, .. } = config;
+        let Config { bus, live: options, .. } = config;
         let (events, inbox) = mpsc::channel();
         let (poses, sampler) = poses::start(config.pose_rate)?;
-        let handle = Handle::new(&show, events.clone(), poses);
+        let handle = Handle::new(&show, events.clone(), poses, bus.clone());
         let (live, opening) =
             block_in_place(|| Live::open(show, &*journal.folder, options, conductor::now))
                 .map_err(|newer| StartError::NewerJournal(config.journal.clone(), newer))?;
@@ -100,10 +92,8 @@ impl Story {
             async move { _ = running.changed().await }
         };
         let mut transports = JoinSet::new();
-        if let Some(bus) = bus {
-            transports.spawn(bus::offer(bus, handle.clone(), reporter.clone(), ended()).await?);
-        }
-        transports.spawn(listener::serve(listener, handle.clone(), access, ended()));
+        transports.spawn(bus::offer(bus, handle.clone(), reporter.clone(), ended()).await?);
+        transports.spawn(site::serve(listener, handle.clone(), ended()));
 
         let place = std::path::absolute(&config.journal).unwrap_or(config.journal);
         reporter.info(format!("the journal is {}", place.display()));
@@ -140,17 +130,14 @@ async fn open_journal(
     config: &Config,
     reporter: &Reporter,
 ) -> Result<Journal, StartError> {
-    if let Some(bus) = &config.bus
-        && bus::is_taken(bus, show.name()).await
-    {
+    if bus::is_taken(&config.bus, show.name()).await {
         return Err(StartError::NameTaken(show.name().into()));
     }
     let mut journal = Journal::new(folder, config.level, config.retention);
-    if let Level::Replicated { copies } = config.level {
-        let bus = config.bus.as_ref().ok_or(StartError::NeedsBus)?;
-        if journal.replicate(bus, show.name(), copies).await? > 0 {
-            reporter.warn("the local journal differed from JetStream's: its part is in damaged/");
-        }
+    if let Level::Replicated { copies } = config.level
+        && journal.replicate(&config.bus, show.name(), copies).await? > 0
+    {
+        reporter.warn("the local journal differed from JetStream's: its part is in damaged/");
     }
     Ok(journal)
 }

@@ -83,7 +83,9 @@ async fn a_client_starts_the_show_finishes_a_command_and_is_told_of_the_end() {
     let play = link.command().await;
     assert!(play.report);
     let finish = v1::input::Kind::Finish(v1::Finish { command: play.id, ..Default::default() });
-    link.0.send(Up::Input(v1::Input { number: 1, kind: Some(finish) })).unwrap();
+    link.0
+        .send(Up::Input(v1::Input { number: 1, kind: Some(finish), ..Default::default() }))
+        .unwrap();
     link.find(|it| matches!(it, Down::Ack(v1::Ack { number: 1, .. })).then_some(())).await;
     show.stdout.wait_for("done ok");
 

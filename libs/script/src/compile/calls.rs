@@ -3,12 +3,13 @@
 use dramaturg_source::{Diagnostic, Span, did_you_mean, suggest};
 
 use super::body::{At, Body, Operand};
+use super::lints::Recipient;
 use super::references::is_name;
 use super::syscommand::is_system_command;
 use crate::limits::MAX_SECONDS;
 use crate::program::{Builtin, Effect, FieldId, Op, Slot};
 use crate::syntax::{self, Expr, ExprKind, Word};
-use crate::value::Type;
+use crate::value::{Type, Value};
 use crate::vocabulary::{CallSpec, Count, Form, Param, Takes};
 use crate::xml::Element;
 
@@ -75,8 +76,13 @@ impl Body<'_, '_> {
             let Some(written) = written else { continue };
             let exprs = match param.takes {
                 _ if param.count == Count::Rest => syntax::arguments(written, diagnostics),
-                Takes::Value(Type::Text) | Takes::Named(_) => {
+                Takes::Value(Type::Text) | Takes::Named(_) | Takes::Reply | Takes::Key => {
                     vec![syntax::template(written, diagnostics)]
+                }
+                Takes::Value(Type::Vector) | Takes::Place | Takes::Places
+                    if let Value::Vector(parts) = Value::from_attribute(written) =>
+                {
+                    vec![vector(parts, written.span())]
                 }
                 Takes::Value(Type::Bool) => {
                     let kind = written.flag(diagnostics).map_or(ExprKind::Error, ExprKind::Bool);
@@ -187,6 +193,29 @@ impl Body<'_, '_> {
                 }
                 place
             }
+            (Takes::Places, _) => {
+                let places = self.expr(expr);
+                if let Some(name) = self.constant_text(places).filter(|_| places.ty == Type::Text) {
+                    self.check_address(&name, expr.span);
+                }
+                if matches!(places.ty, Type::Number | Type::Bool) {
+                    let found = places.ty;
+                    let message =
+                        format!("expected an agent, a group, a vector or a list, found {found}");
+                    return self.error(expr.span, message);
+                }
+                places
+            }
+            (Takes::Reply, _) => {
+                let signal = self.typed(expr, Type::Text);
+                self.checked_signal(signal, expr.span, Recipient::Class(self.class), None)
+            }
+            (Takes::Key, _) => {
+                let key = self.typed(expr, Type::Text);
+                self.note_key_set(self.constant_text(key));
+                self.cx.program.classes[self.class.index()].has_keyed_requests = true;
+                key
+            }
             (Takes::Named(kind), _) => {
                 let operand = self.typed(expr, Type::Text);
                 let Some(name) = self.constant_text(operand) else { return operand };
@@ -226,6 +255,15 @@ impl Body<'_, '_> {
         }
         let of = self.source(place);
         self.result(Type::Vector, |d| Op::Place { d, of })
+    }
+}
+
+/// What three numbers in an attribute stand for.
+fn vector(parts: [f64; 3], span: Span) -> Expr {
+    let parts = parts.map(|n| Expr { kind: ExprKind::Number(n), span });
+    Expr {
+        kind: ExprKind::System(Word { text: "vec".into(), span }, parts.into(), Vec::new()),
+        span,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Communiques, waits, changes of state, commands and requests.
 
-use dramaturg_source::Diagnostic;
+use dramaturg_source::{Diagnostic, Span};
 
 use super::body::{Body, Operand, Role};
 use super::calls::Bound;
@@ -65,7 +65,18 @@ impl Body<'_, '_> {
         to: Recipient,
         args: Option<usize>,
     ) -> Option<Source> {
-        let (mut signal, span) = (self.named(bound, param).pop()?, bound.get(param)?.span);
+        let (signal, span) = (self.named(bound, param).pop()?, bound.get(param)?.span);
+        let signal = self.checked_signal(signal, span, to, args);
+        Some(self.source(signal))
+    }
+
+    pub fn checked_signal(
+        &mut self,
+        mut signal: Operand,
+        span: Span,
+        to: Recipient,
+        args: Option<usize>,
+    ) -> Operand {
         if let Some(name) = self.constant_text(signal) {
             let name = normalized(&name).into_owned();
             if let Some(reason) = names::Form::Label.refusal(&name) {
@@ -77,7 +88,7 @@ impl Body<'_, '_> {
                 signal = self.constant(hinted);
             }
         }
-        Some(self.source(signal))
+        signal
     }
 
     fn send(&mut self, bound: &Bound) -> Option<Effect> {

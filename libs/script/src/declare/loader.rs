@@ -1,11 +1,16 @@
 //! Reads a show's files, and puts each include's contents in its place.
 
-use dramaturg_source::{Bundle, Diagnostic, Diagnostics, Files, Sources, Span, sibling};
+use std::cell::RefCell;
+use std::io;
+
+use dramaturg_source::{
+    Bundle, Diagnostic, Diagnostics, Files, MAX_FILE_BYTES, Sources, Span, sibling,
+};
 
 use super::schema;
 use crate::limits::{MAX_CHAIN, MAX_FILES};
 use crate::vocabulary::{ElementSpec, Rule, Vocabulary};
-use crate::xml::{self, Element};
+use crate::xml::{self, Element, Written};
 
 pub(crate) struct Loader<'f> {
     files: &'f dyn Files,
@@ -14,6 +19,31 @@ pub(crate) struct Loader<'f> {
     pub diagnostics: Diagnostics,
     /// The files that are being read, outermost first.
     chain: Vec<String>,
+}
+
+/// Keeps what is read through it.
+struct Bundling<'a> {
+    files: &'a dyn Files,
+    bundle: RefCell<&'a mut Bundle>,
+}
+
+impl Files for Bundling<'_> {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        let (bytes, mut bundle) = (self.files.read(path)?, self.bundle.borrow_mut());
+        if bytes.len() > MAX_FILE_BYTES {
+            let limit = MAX_FILE_BYTES >> 20;
+            return Err(io::Error::other(format!(
+                "it is over the limit of {limit} MiB for a show's file"
+            )));
+        }
+        if bundle.files.len() >= MAX_FILES {
+            return Err(io::Error::other(format!(
+                "the show is over the limit of {MAX_FILES} files"
+            )));
+        }
+        bundle.files.insert(path.into(), bytes.clone());
+        Ok(bytes)
+    }
 }
 
 impl<'f> Loader<'f> {
@@ -44,12 +74,16 @@ impl<'f> Loader<'f> {
         root.unwrap_or_default()
     }
 
+    /// Lets a dialect read files of its own, starting from one that an attribute names.
+    pub fn lend<T>(&mut self, file: &Written, read: impl FnOnce(&dyn Files, &str) -> T) -> T {
+        let path = sibling(self.sources.locate(file.span()).path, file.trim());
+        read(&Bundling { files: self.files, bundle: RefCell::new(&mut self.bundle) }, &path)
+    }
+
     fn read(&mut self, path: &str, from: Option<Span>) -> Option<Vec<u8>> {
         let reason = match self.files.read(path) {
             Ok(bytes) => return Some(bytes),
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
-                "there is no such file".into()
-            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => "there is no such file".into(),
             Err(error) => error.to_string(),
         };
         let span = from.unwrap_or_else(|| Span::new(self.sources.add(path, String::new()), 0..0));

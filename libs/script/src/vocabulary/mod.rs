@@ -74,6 +74,12 @@ pub enum Takes {
     Seconds,
     /// The name of an agent, or a vector.
     Place,
+    /// A place, the name of a group, or a list of places.
+    Places,
+    /// The name of a signal that the caller will be sent.
+    Reply,
+    /// What `<cancel>` knows a request by.
+    Key,
     /// The name of something that a dialect declared.
     Named(&'static str),
 }

@@ -49,7 +49,7 @@ impl World {
             kept: self.kept.clone(),
             shelf: self.shelf.clone(),
             folds: self.folds.clone(),
-            extensions: extensions.collect(),
+            extensions: extensions.filter(|(_, kept)| !kept.state.is_null()).collect(),
         }
     }
 

@@ -68,7 +68,10 @@ impl World {
             Emission::Debug(on) => return self.debug = on,
             Emission::Stop { restart } => return self.ask_to_stop(restart),
             Emission::Extension { extension, call, args } => self
-                .hook(extension.into(), |extension, stage| extension.act(call, id, &args, stage))
+                .hook(extension.into(), |extension, stage| {
+                    stage.cause = cause;
+                    extension.act(call, id, &args, stage)
+                })
                 .unwrap_or(Ok(())),
         };
         if let Err(fault) = done {

@@ -129,6 +129,8 @@ impl World {
             }
             // Whoever owns the world has replaced it by now.
             Input::Reload(_) => {}
+            // An extension keeps these.
+            Input::Services(_) => {}
         }
         Ok(())
     }

@@ -9,9 +9,10 @@ use std::time::Duration;
 use async_trait::async_trait;
 use futures_util::{Stream, StreamExt, stream};
 use tokio::sync::mpsc;
+use tokio::sync::mpsc::error::TrySendError;
 
 use super::lock;
-use crate::messaging::{check_subscription, within};
+use crate::messaging::{check_subscription, count_drop, within};
 use crate::{Error, Message, Messaging, Pattern, Replies, Result, Subject, Subscription, limits};
 
 #[derive(Default)]
@@ -37,7 +38,9 @@ struct Route {
 impl Route {
     fn deliver(&self, message: &Message) {
         // A full subscription drops the message, as on NATS.
-        let _ = self.sender.try_send(message.clone());
+        if let Err(TrySendError::Full(_)) = self.sender.try_send(message.clone()) {
+            count_drop();
+        }
     }
 }
 

@@ -33,6 +33,11 @@ pub async fn connect(urls: &str) -> Result<Client, ConnectError> {
         .request_timeout(None)
         .subscription_capacity(limits::SUBSCRIPTION_MESSAGES)
         .ping_interval(PING_INTERVAL)
+        .event_callback(async |event| {
+            if let async_nats::Event::SlowConsumer(_) = event {
+                crate::messaging::count_drop();
+            }
+        })
         .reconnect_delay_callback(|attempts| match attempts {
             0 | 1 => Duration::ZERO,
             _ => RECONNECT_DELAY,

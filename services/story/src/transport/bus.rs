@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use dramaturg_bus::{Bus, Error, Message, Result, Subject, Subscription};
 use dramaturg_delivery::{Farewell, MAX_LINKS, ToClient};
-use dramaturg_service::{Call, Endpoint, Gauges, Identity, Offer, Refusal, Service};
+use dramaturg_service::{Call, Endpoint, Gauges, Identity, Offer, Service};
 use dramaturg_wire::v1::{connect_request, connect_response};
 use dramaturg_wire::{subject, v1};
 use futures_util::{StreamExt, stream};
@@ -14,7 +14,7 @@ use prost::Message as _;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
-use tonic::{Code, Status};
+use tonic::Status;
 
 use crate::link::{self, Pacer};
 use crate::{Handle, Reporter, messages};
@@ -87,27 +87,9 @@ where
                 .unwrap_or_else(|_| Err(Status::unavailable("the show is not ticking"))),
             Err(error) => Err(Status::invalid_argument(error.to_string())),
         };
-        // If the bus is down, the caller times out.
-        let _ = match answered {
-            Ok(answer) => call.reply(answer.encode_to_vec()).await,
-            Err(status) => call.refuse(refusal(&status)).await,
-        };
+        call.answer(answered.map(|answer| answer.encode_to_vec())).await;
     };
     endpoint.for_each_concurrent(CALLS, one).await;
-}
-
-/// gRPC's codes, and what each is on the bus.
-pub(crate) const CODES: [(Code, u32); 5] = [
-    (Code::InvalidArgument, 400),
-    (Code::NotFound, 404),
-    (Code::FailedPrecondition, 409),
-    (Code::ResourceExhausted, 429),
-    (Code::Unavailable, 503),
-];
-
-fn refusal(status: &Status) -> Refusal {
-    let code = CODES.iter().find(|(code, _)| *code == status.code()).map_or(500, |&(_, code)| code);
-    Refusal { code, reason: status.message().into() }
 }
 
 async fn publish_poses(bus: &Bus, handle: &Handle, subject: Subject) {

@@ -1,60 +1,18 @@
-//! `StoryService`, with the standard health and reflection services.
+//! `StoryService`.
 
 use std::time::Duration;
 
-use axum::Router;
-use dramaturg_wire::v1::story_service_server::{SERVICE_NAME, StoryService, StoryServiceServer};
-use dramaturg_wire::{DESCRIPTORS, MAX_MESSAGE_BYTES, SharedFrame, v1};
+use dramaturg_wire::v1::story_service_server::{StoryService, StoryServiceServer};
+use dramaturg_wire::{MAX_MESSAGE_BYTES, SharedFrame, v1};
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
-use tokio::time::{sleep, timeout};
 use tonic::service::Routes;
 use tonic::{Request, Response, Status, Streaming};
-use tonic_health::ServingStatus;
-use tonic_health::server::HealthReporter;
 
-use crate::{Handle, link};
+use crate::{Handle, link, provider};
 
-/// The show is healthy for as long as the conductor answers within this.
-const UNRESPONSIVE: Duration = Duration::from_secs(5);
-const PROBE_EVERY: Duration = Duration::from_secs(1);
-
-pub(super) fn routes(handle: &Handle) -> Router {
-    let reflection = || {
-        tonic_reflection::server::Builder::configure()
-            .register_encoded_file_descriptor_set(DESCRIPTORS)
-            .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
-    };
-    Routes::new(
-        StoryServiceServer::new(handle.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES),
-    )
-    .add_service(reflection().build_v1().expect("the descriptors were built with the code"))
-    .add_service(reflection().build_v1alpha().expect("as above"))
-    .into_axum_router()
-}
-
-/// The health service's route, and the work of keeping it true, which never ends.
-pub(super) fn health(handle: Handle) -> (Router, impl Future<Output = ()>) {
-    let (reporter, service) = tonic_health::server::health_reporter();
-    (
-        Router::new().route_service("/grpc.health.v1.Health/{method}", service),
-        probe(handle, reporter),
-    )
-}
-
-async fn probe(handle: Handle, reporter: HealthReporter) {
-    let mut told = None;
-    loop {
-        let status = match timeout(UNRESPONSIVE, handle.status()).await {
-            Ok(Ok(_)) => ServingStatus::Serving,
-            _ => ServingStatus::NotServing,
-        };
-        if told.replace(status) != Some(status) {
-            reporter.set_service_status("", status).await;
-            reporter.set_service_status(SERVICE_NAME, status).await;
-        }
-        sleep(PROBE_EVERY).await;
-    }
+pub(super) fn routes(handle: Handle) -> Routes {
+    Routes::new(StoryServiceServer::new(handle).max_decoding_message_size(MAX_MESSAGE_BYTES))
 }
 
 type Answer<T> = Result<Response<T>, Status>;
@@ -63,6 +21,7 @@ type Answer<T> = Result<Response<T>, Status>;
 impl StoryService for Handle {
     type ConnectStream = BoxStream<'static, Result<v1::ConnectResponse, Status>>;
     type WatchPosesStream = BoxStream<'static, Result<SharedFrame, Status>>;
+    type ProvideStream = BoxStream<'static, Result<v1::ProvideResponse, Status>>;
 
     async fn connect(
         &self,
@@ -79,6 +38,15 @@ impl StoryService for Handle {
         _: Request<v1::WatchPosesRequest>,
     ) -> Answer<Self::WatchPosesStream> {
         Ok(Response::new(self.poses().watch().map(Ok).boxed()))
+    }
+
+    async fn provide(
+        &self,
+        requests: Request<Streaming<v1::ProvideRequest>>,
+    ) -> Answer<Self::ProvideStream> {
+        Ok(Response::new(
+            provider::provide(self.bus(), requests.into_inner()).await?.map(Ok).boxed(),
+        ))
     }
 
     async fn send(&self, request: Request<v1::SendRequest>) -> Answer<v1::SendResponse> {

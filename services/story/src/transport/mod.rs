@@ -1,9 +1,6 @@
 //! The ways in: gRPC and WebSocket on one listener, and the bus.
 
-mod access;
 pub(crate) mod bus;
 mod grpc;
-pub(crate) mod listener;
+pub(crate) mod site;
 mod websocket;
-
-pub use access::Access;

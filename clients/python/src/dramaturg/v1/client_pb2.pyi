@@ -125,7 +125,7 @@ class CommandId(_message.Message):
     def __init__(self, tick: _Optional[int] = ..., index: _Optional[int] = ...) -> None: ...
 
 class Command(_message.Message):
-    __slots__ = ("id", "agent", "kind", "to", "text", "words", "hold", "init", "timeout", "report")
+    __slots__ = ("id", "agent", "kind", "to", "text", "words", "hold", "init", "timeout", "report", "traceparent")
     ID_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
@@ -136,6 +136,7 @@ class Command(_message.Message):
     INIT_FIELD_NUMBER: _ClassVar[int]
     TIMEOUT_FIELD_NUMBER: _ClassVar[int]
     REPORT_FIELD_NUMBER: _ClassVar[int]
+    TRACEPARENT_FIELD_NUMBER: _ClassVar[int]
     id: CommandId
     agent: str
     kind: str
@@ -146,21 +147,24 @@ class Command(_message.Message):
     init: bool
     timeout: float
     report: bool
-    def __init__(self, id: _Optional[_Union[CommandId, _Mapping]] = ..., agent: _Optional[str] = ..., kind: _Optional[str] = ..., to: _Optional[str] = ..., text: _Optional[str] = ..., words: _Optional[_Iterable[str]] = ..., hold: _Optional[bool] = ..., init: _Optional[bool] = ..., timeout: _Optional[float] = ..., report: _Optional[bool] = ...) -> None: ...
+    traceparent: str
+    def __init__(self, id: _Optional[_Union[CommandId, _Mapping]] = ..., agent: _Optional[str] = ..., kind: _Optional[str] = ..., to: _Optional[str] = ..., text: _Optional[str] = ..., words: _Optional[_Iterable[str]] = ..., hold: _Optional[bool] = ..., init: _Optional[bool] = ..., timeout: _Optional[float] = ..., report: _Optional[bool] = ..., traceparent: _Optional[str] = ...) -> None: ...
 
 class Input(_message.Message):
-    __slots__ = ("number", "signal", "set", "pose", "finish")
+    __slots__ = ("number", "signal", "set", "pose", "finish", "traceparent")
     NUMBER_FIELD_NUMBER: _ClassVar[int]
     SIGNAL_FIELD_NUMBER: _ClassVar[int]
     SET_FIELD_NUMBER: _ClassVar[int]
     POSE_FIELD_NUMBER: _ClassVar[int]
     FINISH_FIELD_NUMBER: _ClassVar[int]
+    TRACEPARENT_FIELD_NUMBER: _ClassVar[int]
     number: int
     signal: Signal
     set: SetVariable
     pose: _pose_pb2.Pose
     finish: Finish
-    def __init__(self, number: _Optional[int] = ..., signal: _Optional[_Union[Signal, _Mapping]] = ..., set: _Optional[_Union[SetVariable, _Mapping]] = ..., pose: _Optional[_Union[_pose_pb2.Pose, _Mapping]] = ..., finish: _Optional[_Union[Finish, _Mapping]] = ...) -> None: ...
+    traceparent: str
+    def __init__(self, number: _Optional[int] = ..., signal: _Optional[_Union[Signal, _Mapping]] = ..., set: _Optional[_Union[SetVariable, _Mapping]] = ..., pose: _Optional[_Union[_pose_pb2.Pose, _Mapping]] = ..., finish: _Optional[_Union[Finish, _Mapping]] = ..., traceparent: _Optional[str] = ...) -> None: ...
 
 class Signal(_message.Message):
     __slots__ = ("to", "name", "args")

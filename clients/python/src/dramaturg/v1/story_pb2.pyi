@@ -1,3 +1,4 @@
+from dramaturg.v1 import call_pb2 as _call_pb2
 from dramaturg.v1 import client_pb2 as _client_pb2
 from dramaturg.v1 import pose_pb2 as _pose_pb2
 from dramaturg.v1 import value_pb2 as _value_pb2

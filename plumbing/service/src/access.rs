@@ -59,7 +59,7 @@ impl Access {
     }
 }
 
-pub(super) async fn guard(
+pub(crate) async fn guard(
     State(access): State<Arc<Access>>,
     request: Request,
     next: Next,
