@@ -4,7 +4,7 @@ use dramaturg_source::{Diagnostic, Diagnostics, Files, Span};
 
 use crate::compile::Compiler;
 use crate::declare::{Loader, clash};
-use crate::program::{CodeId, Program, TemplateId};
+use crate::program::{Client, CodeId, Program, TemplateId};
 use crate::value::{Type, Value};
 use crate::vocabulary::{ElementSpec, Table};
 use crate::xml::{Element, Written};
@@ -59,6 +59,11 @@ impl<'a> Context<'_, 'a, '_> {
             self.diagnostics().push(clash(&format!("a {kind}"), name, span, earlier));
         }
         self.compiler.program.labels.entry(kind).or_default().intern(name);
+    }
+
+    /// Declares a client, as `<client>` does.
+    pub fn add_client(&mut self, client: Client) {
+        self.compiler.program.clients.push(client);
     }
 
     /// Compiles an expression, for an agent of `template` to evaluate when the show runs.

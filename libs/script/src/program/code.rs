@@ -28,6 +28,19 @@ pub struct Code {
     pub waits: Vec<WaitPoint>,
 }
 
+impl Code {
+    /// Its commands, each with where it was written.
+    pub fn commands(&self) -> impl Iterator<Item = (&CommandPlan, Span)> {
+        self.ops.iter().zip(&self.spans).filter_map(|(op, &span)| match op {
+            Op::Effect { effect } => match &self.effects[usize::from(*effect)] {
+                Effect::Command(plan) => Some((plan, span)),
+                _ => None,
+            },
+            _ => None,
+        })
+    }
+}
+
 /// A piece of a text or of a command.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Piece {
@@ -192,6 +205,23 @@ pub enum Words {
     Written(Vec<Piece>),
     /// A text that a script put together, which is split when it is sent.
     Computed(Source),
+}
+
+impl Words {
+    /// As far as they can be told before the show runs: a word that is filled in is `None`.
+    pub fn written(&self) -> Option<Vec<Option<String>>> {
+        let Words::Written(pieces) = self else { return None };
+        let word = |pieces: &[Piece]| {
+            let parts = pieces.iter().map(|piece| match piece {
+                Piece::Literal(text) => Some(text.as_str()),
+                Piece::Value(_) => None,
+                Piece::Space | Piece::Quote => Some(""),
+            });
+            parts.collect()
+        };
+        let words = pieces.split(|piece| *piece == Piece::Space);
+        Some(words.filter(|word| !word.is_empty()).map(word).collect())
+    }
 }
 
 #[derive(Clone, Debug)]
