@@ -1,0 +1,103 @@
+//! What a query keeps of the contacts that it comes across.
+
+use std::collections::BTreeMap;
+
+use crate::contact::Contact;
+
+/// An object or a body. The objects come first, and the order settles ties.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Owner(pub u32);
+
+/// Says which owners a query cares about.
+pub(crate) type Wanted<'a> = &'a dyn Fn(Owner) -> bool;
+
+pub(crate) trait Gather {
+    /// Whether it helps to meet nearer contacts first.
+    const ORDERED: bool = true;
+
+    /// The fraction of the sweep beyond which no contact is wanted, or `None` if none is.
+    fn reach(&self) -> Option<f64>;
+
+    /// Takes a contact that is within reach.
+    fn take(&mut self, owner: Owner, contact: Contact);
+}
+
+/// Whether there is a contact. It holds the reach until there is.
+pub(crate) struct Any(pub Option<f64>);
+
+impl Gather for Any {
+    const ORDERED: bool = false;
+
+    #[inline(always)]
+    fn reach(&self) -> Option<f64> {
+        self.0
+    }
+
+    #[inline(always)]
+    fn take(&mut self, _: Owner, _: Contact) {
+        self.0 = None;
+    }
+}
+
+/// The first contact.
+pub(crate) struct Nearest {
+    reach: f64,
+    pub found: Option<(Owner, Contact)>,
+}
+
+impl Nearest {
+    pub fn within(reach: f64) -> Self {
+        Self { reach, found: None }
+    }
+}
+
+impl Gather for Nearest {
+    #[inline(always)]
+    fn reach(&self) -> Option<f64> {
+        Some(self.reach)
+    }
+
+    #[inline(always)]
+    fn take(&mut self, owner: Owner, contact: Contact) {
+        if contact.fraction < self.reach || self.found.is_none_or(|(old, _)| owner < old) {
+            (self.reach, self.found) = (contact.fraction, Some((owner, contact)));
+        }
+    }
+}
+
+/// The first contact with each owner, for the first so many owners.
+pub(crate) struct Each {
+    reach: f64,
+    most: usize,
+    found: BTreeMap<Owner, Contact>,
+}
+
+impl Each {
+    pub fn within(reach: f64, most: usize) -> Self {
+        Self { reach, most, found: BTreeMap::new() }
+    }
+
+    pub fn nearest_first(self) -> Vec<(Owner, Contact)> {
+        let mut found = Vec::from_iter(self.found);
+        found.sort_by(|(_, a), (_, b)| (a.fraction + 0.0).total_cmp(&(b.fraction + 0.0)));
+        found.truncate(self.most);
+        found
+    }
+}
+
+impl Gather for Each {
+    fn reach(&self) -> Option<f64> {
+        (self.most > 0).then_some(self.reach)
+    }
+
+    fn take(&mut self, owner: Owner, contact: Contact) {
+        let kept = self.found.entry(owner).or_insert(contact);
+        if contact.fraction < kept.fraction {
+            *kept = contact;
+        }
+        // Enough owners lie this near, so any that lies further is not among the first.
+        if self.found.len() == self.most {
+            self.reach = self.found.values().map(|kept| kept.fraction).fold(f64::MIN, f64::max);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! glTF 2, as JSON or as GLB: the triangles of its default scene, at rest.
+
+mod accessor;
+mod buffers;
+mod document;
+
+use dramaturg_source::Files;
+
+use self::accessor::Accessors;
+use self::buffers::Buffers;
+use self::document::{Attributes, Document, Node, Primitive, composed, item};
+use super::{Fault, text};
+use crate::model::{MAX_PLACEMENTS, MeshId, Model, ModelError};
+use crate::transform::Transform;
+
+const TRIANGLES: u32 = 4;
+const STRIP: u32 = 5;
+const FAN: u32 = 6;
+
+pub(super) fn read(file: &[u8], files: &dyn Files, path: &str) -> Result<Model, Fault> {
+    let (json, chunk) = buffers::unpack(file)?;
+    let document = Document::parse(&text(json))?;
+    let reader = Reader {
+        document: &document,
+        accessors: Accessors::new(&document, Buffers::new(&document, chunk, files, path)),
+        meshes: vec![None; document.meshes.len()],
+        model: Model::default(),
+    };
+    Ok(reader.scene()?)
+}
+
+struct Reader<'a> {
+    document: &'a Document,
+    accessors: Accessors<'a>,
+    /// The primitives of each mesh that has been read.
+    meshes: Vec<Option<Vec<MeshId>>>,
+    model: Model,
+}
+
+impl Reader<'_> {
+    fn scene(mut self) -> Result<Model, String> {
+        let Document { scene, scenes, nodes, meshes, .. } = self.document;
+        let all_roots = roots(nodes)?;
+        let roots = match scene {
+            None if scenes.is_empty() => &all_roots,
+            _ => &item(scenes, scene.unwrap_or(0), "scene")?.nodes,
+        };
+        let mut seen = vec![false; nodes.len()];
+        let mut open: Vec<_> =
+            roots.iter().rev().map(|&root| (root, Transform::IDENTITY, None)).collect();
+        while let Some((index, outer, ancestor)) = open.pop() {
+            let node = item(nodes, index, "node")?;
+            if std::mem::replace(&mut seen[index], true) {
+                return Err(format!("node {index} is in the scene twice"));
+            }
+            let (transform, own) = (outer.after(&node.transform()), given(&node.name));
+            if let Some(mesh) = node.mesh {
+                let name = own.or(given(&item(meshes, mesh, "mesh")?.name)).or(ancestor);
+                let name = name.map_or_else(|| format!("node {index}"), String::from);
+                self.place(node, mesh, &name, transform)
+                    .map_err(|cause| format!("{cause} (in {name})"))?;
+            }
+            let children = node.children.iter().rev();
+            open.extend(children.map(|&child| (child, transform, own.or(ancestor))));
+        }
+        Ok(self.model)
+    }
+
+    fn place(&mut self, node: &Node, mesh: usize, name: &str, at: Transform) -> Result<(), String> {
+        if self.meshes[mesh].is_none() {
+            let primitives = self.document.meshes[mesh].primitives.iter();
+            let read = primitives.filter_map(|primitive| self.primitive(primitive).transpose());
+            self.meshes[mesh] = Some(read.collect::<Result<_, _>>()?);
+        }
+        let instances = match &node.extensions.instancing {
+            Some(instancing) => self.instances(&instancing.attributes)?,
+            None => vec![Transform::IDENTITY],
+        };
+        for instance in instances {
+            for &primitive in self.meshes[mesh].iter().flatten() {
+                let placed = self.model.add_placement(name, primitive, at.after(&instance));
+                placed.map_err(|error| error.to_string())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn primitive(&mut self, primitive: &Primitive) -> Result<Option<MeshId>, String> {
+        let (position, mode) = match (primitive.attributes.position, primitive.mode) {
+            (_, Some(mode)) if mode > FAN => {
+                return Err(format!("{mode} is not a primitive's mode"));
+            }
+            // Points and lines block nothing.
+            (None, _) | (_, Some(..TRIANGLES)) => return Ok(None),
+            (Some(position), mode) => (position, mode.unwrap_or(TRIANGLES)),
+        };
+        let vertices = self.accessors.read(position)?;
+        let indices = match primitive.indices {
+            Some(indices) => self.accessors.indices(indices)?,
+            None => (0..vertices.len() as u32).collect(),
+        };
+        let threes = indices.windows(3).enumerate();
+        let triangles: Vec<_> = match (mode, indices.as_chunks()) {
+            (STRIP, _) => threes.map(|(n, at)| [at[0], at[1 + n % 2], at[2 - n % 2]]).collect(),
+            (FAN, _) => threes.map(|(_, at)| [at[1], at[2], indices[0]]).collect(),
+            (_, (triangles, [])) => triangles.to_vec(),
+            _ => return Err(format!("{} corners do not make whole triangles", indices.len())),
+        };
+        self.model.add_mesh(&vertices, &triangles).map_err(|error| error.to_string())
+    }
+
+    fn instances(&mut self, attributes: &Attributes) -> Result<Vec<Transform>, String> {
+        let scales = attributes.scale.map(|at| self.accessors.read(at)).transpose()?;
+        let turns = attributes.rotation.map(|at| self.accessors.read(at)).transpose()?;
+        let moves = attributes.translation.map(|at| self.accessors.read(at)).transpose()?;
+        let counts = [
+            &scales.as_ref().map(Vec::len),
+            &turns.as_ref().map(Vec::len),
+            &moves.as_ref().map(Vec::len),
+        ];
+        let mut counts = counts.into_iter().flatten().copied();
+        let count = counts.next().unwrap_or(1);
+        if counts.any(|other| other != count) {
+            return Err("the attributes of the instances differ in length".into());
+        }
+        if count > MAX_PLACEMENTS {
+            return Err(ModelError::TooManyPlacements.to_string());
+        }
+        Ok((0..count).map(|n| composed(nth(&scales, n), nth(&turns, n), nth(&moves, n))).collect())
+    }
+}
+
+fn nth<T: Copy>(list: &Option<Vec<T>>, index: usize) -> Option<T> {
+    list.as_ref().map(|list| list[index])
+}
+
+fn given(name: &Option<String>) -> Option<&str> {
+    name.as_deref().filter(|name| !name.is_empty())
+}
+
+/// The nodes that have no parent, once it is sure that the nodes form trees.
+fn roots(nodes: &[Node]) -> Result<Vec<usize>, String> {
+    let mut parents = vec![None; nodes.len()];
+    for (index, node) in nodes.iter().enumerate() {
+        for &child in &node.children {
+            if item(&parents, child, "node")?.is_some() {
+                return Err(format!("node {child} is a child twice"));
+            }
+            parents[child] = Some(index);
+        }
+    }
+    // Each climb marks the nodes that it passes, and stops at the first that has a mark.
+    let mut marks = vec![None; nodes.len()];
+    for climb in 0..nodes.len() {
+        let mut at = Some(climb);
+        while let Some(index) = at.filter(|&index| marks[index].is_none()) {
+            marks[index] = Some(climb);
+            at = parents[index];
+        }
+        if let Some(index) = at.filter(|&index| marks[index] == Some(climb)) {
+            return Err(format!("node {index} is its own ancestor"));
+        }
+    }
+    Ok((0..nodes.len()).filter(|&index| parents[index].is_none()).collect())
+}

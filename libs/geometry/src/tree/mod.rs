@@ -1,0 +1,129 @@
+//! A tree of boxes with eight children to a node, which finds what a sweep may touch.
+//!
+//! It works in single precision, in a frame where everything lies between -1 and 1, and errs only
+//! by offering too much.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod build;
+mod lanes;
+mod probe;
+
+use arrayvec::ArrayVec;
+
+use self::lanes::Kernel;
+pub(crate) use self::lanes::{Bits, Lanes, Row, Simd, WIDTH};
+pub(crate) use self::probe::{Corners, Probe};
+use crate::bounds::Bounds;
+use crate::contact::Sweep;
+use crate::vector::Vector;
+
+/// No leaf is deeper than this, so a walk needs no more room than its own stack frame.
+const MAX_DEPTH: usize = 48;
+
+/// Set in a child that is the number of a leaf, and not of a node.
+const LEAF: u32 = 1 << 31;
+
+#[repr(align(32))]
+struct Node {
+    /// The least and the greatest of each axis. An unused child has them the wrong way round.
+    sides: [[Row; 2]; 3],
+    children: [u32; WIDTH],
+}
+
+pub(crate) struct Tree {
+    nodes: Vec<Node>,
+    frame: Frame,
+    pub simd: Simd,
+}
+
+/// How the world's coordinates become the tree's.
+#[derive(Clone, Copy)]
+pub(crate) struct Frame {
+    centre: Vector,
+    scale: f64,
+}
+
+impl Frame {
+    pub fn around(bounds: Bounds) -> Self {
+        // A floor under the size keeps the furthest query within single precision's range.
+        let half = (bounds.size().largest() / 2.0).max(1e-9);
+        Self { centre: Vector(bounds.min) + bounds.size() / 2.0, scale: 1.0 / half }
+    }
+
+    pub fn point(&self, point: Vector) -> [f32; 3] {
+        ((point - self.centre) * self.scale).0.map(|coordinate| coordinate as f32)
+    }
+}
+
+/// What looks into the leaves that a sweep passes.
+pub(crate) trait Visitor {
+    /// Whether nearer leaves should come first, which is wasted where any contact ends the walk.
+    const ORDERED: bool;
+
+    /// The fraction of the sweep beyond which nothing matters, or `None` if nothing does.
+    fn reach(&self) -> Option<f64>;
+
+    /// Returns whether the reach may have changed.
+    fn visit<L: Lanes>(&mut self, leaf: usize, probe: &Probe, reach: f32) -> bool;
+}
+
+impl Tree {
+    #[inline(always)]
+    pub fn walk(&self, sweep: &Sweep, visitor: impl Visitor) {
+        self.simd.run(Walk { tree: self, sweep, visitor });
+    }
+}
+
+struct Walk<'a, V> {
+    tree: &'a Tree,
+    sweep: &'a Sweep,
+    visitor: V,
+}
+
+impl<V: Visitor> Kernel for Walk<'_, V> {
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let Self { tree, sweep, mut visitor } = self;
+        let Some(probe) = Probe::new(&tree.frame, sweep) else { return };
+        let Some(mut reach) = visitor.reach().map(|reach| probe.depth(reach)) else { return };
+        let boxes = probe.boxes::<L>();
+        // A child waits with the bits of its depth above it, so that entries sort as integers.
+        let mut waiting = ArrayVec::<u64, { MAX_DEPTH * WIDTH }>::new();
+        let mut child = 0;
+        loop {
+            if child & LEAF == 0 {
+                let node = &tree.nodes[child as usize];
+                let (mut met, depths) = boxes.meet(node, reach);
+                let entry = |lane: usize| {
+                    let depth = if V::ORDERED { depths[lane].to_bits() } else { 0 };
+                    u64::from(depth) << 32 | u64::from(node.children[lane])
+                };
+                if let Some(lane) = met.next() {
+                    let (mut nearest, siblings) = (entry(lane), waiting.len());
+                    for lane in met {
+                        let mut new = entry(lane);
+                        if V::ORDERED {
+                            for old in &mut waiting[siblings..] {
+                                (*old, new) = (new.max(*old), new.min(*old));
+                            }
+                            (new, nearest) = (new.max(nearest), new.min(nearest));
+                        }
+                        waiting.push(new);
+                    }
+                    child = nearest as u32;
+                    continue;
+                }
+            } else if visitor.visit::<L>((child & !LEAF) as usize, &probe, reach) {
+                let Some(fraction) = visitor.reach() else { return };
+                reach = probe.depth(fraction);
+            }
+            child = loop {
+                let Some(entry) = waiting.pop() else { return };
+                if !V::ORDERED || f32::from_bits((entry >> 32) as u32) <= reach {
+                    break entry as u32;
+                }
+            };
+        }
+    }
+}
