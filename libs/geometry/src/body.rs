@@ -3,8 +3,7 @@
 use crate::bounds::Bounds;
 use crate::contact::{Contact, Solid, Sweep};
 use crate::gather::{Gather, Nearest, Owner, Wanted};
-use crate::scene::Scene;
-use crate::surface::Surface;
+use crate::scene::{Scene, Spare};
 use crate::transform::Transform;
 use crate::tree::{Frame, Lanes, Probe, Tree, Visitor};
 use crate::vector::{MAX_COORDINATE, Point, Vector, is_usable};
@@ -48,6 +47,13 @@ impl Body {
     }
 }
 
+/// A body lies within `radius` of the convex hull of `points`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outline {
+    pub points: Vec<Point>,
+    pub radius: f64,
+}
+
 /// Why some bodies cannot be put in a scene.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BodyError {
@@ -63,7 +69,7 @@ pub enum BodyError {
 
 enum Form<'a> {
     Solid(Solid),
-    Mesh(&'a Surface),
+    Mesh(&'a Spare),
 }
 
 pub(crate) struct Posed<'a> {
@@ -91,7 +97,7 @@ impl<'a> Posed<'a> {
                 solid(&[radius, height], Solid::Round { radius, stem })?
             }
             Shape::Mesh(ref mesh) => match scene.spares.get(mesh) {
-                Some(surface) => Form::Mesh(surface),
+                Some(spare) => Form::Mesh(spare),
                 None => return Err(BodyError::NoSuchMesh { body: name, mesh: mesh.clone() }),
             },
         };
@@ -99,19 +105,34 @@ impl<'a> Posed<'a> {
         Ok(Self { name, form, pose: Transform { origin: pose.point(Vector(body.offset)), ..pose } })
     }
 
-    pub fn outline(&self) -> [Vector; 8] {
-        let bounds = match self.form {
-            Form::Solid(solid) => solid.bounds(),
-            Form::Mesh(surface) => surface.bounds,
+    pub fn outline(&self) -> Outline {
+        let outline = |points: &[Vector], radius| Outline {
+            points: points.iter().map(|&point| self.pose.point(point).0).collect(),
+            radius,
         };
-        bounds.corners().map(|corner| self.pose.point(corner))
+        match self.form {
+            Form::Solid(Solid::Round { radius, stem: 0.0 }) => outline(&[Vector::ZERO], radius),
+            Form::Solid(Solid::Round { radius, stem }) => {
+                outline(&[-stem, stem].map(|y| Vector::AXES[1] * y), radius)
+            }
+            Form::Solid(solid) => outline(&solid.bounds().corners(), 0.0),
+            Form::Mesh(spare) => outline(&spare.vertices, 0.0),
+        }
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        let own = match self.form {
+            Form::Solid(solid) => solid.bounds(),
+            Form::Mesh(spare) => spare.surface.bounds,
+        };
+        Bounds::around(own.corners().map(|corner| self.pose.point(corner)))
     }
 
     fn contact(&self, sweep: &Sweep, reach: f64) -> Option<Contact> {
         let sweep = sweep.within(&self.pose);
         let Contact { fraction, point, normal } = match self.form {
             Form::Solid(solid) => solid.contact(&sweep, reach)?,
-            Form::Mesh(surface) => {
+            Form::Mesh(Spare { surface, .. }) => {
                 let mut nearest = Nearest::within(reach);
                 surface.sweep(&sweep, &|_| true, &mut nearest);
                 nearest.found?.1
@@ -141,8 +162,7 @@ impl<'a> Bodies<'a> {
         }
         let posed = bodies.iter().map(|body| Posed::new(scene, body));
         let posed = posed.collect::<Result<Vec<_>, _>>()?;
-        let boxes: Vec<_> =
-            posed.iter().filter_map(|body| Bounds::around(body.outline())).collect();
+        let boxes: Vec<_> = posed.iter().filter_map(Posed::bounds).collect();
         let tree = boxes.iter().copied().reduce(Bounds::join).map(|all| {
             Tree::new(Frame::around(all), boxes.into_iter(), 1, &mut |indices| indices[0])
         });

@@ -24,7 +24,7 @@ mod transform;
 mod tree;
 mod vector;
 
-pub use body::{Body, BodyError, MAX_BODIES, Shape};
+pub use body::{Body, BodyError, MAX_BODIES, Outline, Shape};
 pub use bounds::Bounds;
 pub use model::{MAX_PLACEMENTS, MAX_TRIANGLES, Model, ModelError};
 pub use read::{MAX_CORNERS, MAX_MODEL_BYTES, ReadError};

@@ -8,14 +8,21 @@ use crate::gather::Owner;
 use crate::model::Model;
 use crate::space::Space;
 use crate::surface::Surface;
+use crate::vector::Vector;
 
 /// A model, made ready for queries.
 pub struct Scene {
     pub(crate) names: Vec<String>,
     pub(crate) surface: Option<Surface>,
-    pub(crate) spares: BTreeMap<String, Surface>,
+    pub(crate) spares: BTreeMap<String, Spare>,
     /// The longest side of the bounds.
     pub(crate) size: f64,
+}
+
+/// A mesh for bodies to take as their shape.
+pub(crate) struct Spare {
+    pub surface: Surface,
+    pub vertices: Vec<Vector>,
 }
 
 impl Scene {
@@ -24,15 +31,15 @@ impl Scene {
         let surface = Surface::new(
             objects.flat_map(|(triangles, index)| triangles.map(move |at| (Owner(index), at))),
         );
-        let spare = |name: &str| {
-            let triangles = model.spare_triangles(name)?.map(|at| (Owner(0), at));
-            Some((name.into(), Surface::new(triangles)?))
-        };
+        let spares = model.spares().filter_map(|(name, triangles, vertices)| {
+            let surface = Surface::new(triangles.map(|at| (Owner(0), at)))?;
+            Some((name.into(), Spare { surface, vertices }))
+        });
         Self {
             names: model.names().map(String::from).collect(),
             size: surface.as_ref().map_or(0.0, |surface| surface.bounds.size().largest()),
             surface,
-            spares: model.spare_names().filter_map(spare).collect(),
+            spares: spares.collect(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! A scene with its bodies, and the straight queries on which the others are built.
 
-use crate::body::Bodies;
+use crate::body::{Bodies, Outline};
+use crate::bounds::Bounds;
 use crate::contact::{Contact, Sweep};
 use crate::gather::{Any, Gather, Nearest, Owner, Wanted};
 use crate::scene::Scene;
@@ -117,10 +118,14 @@ impl Space<'_> {
         Ok(!self.any(&sweep, sweep.open(), &self.all_but(ignore)))
     }
 
-    /// The corners of the box around a body, turned with it. Bits 0, 1 and 2 of a corner's index
-    /// say whether it has the greater x, y and z in the body's frame.
-    pub fn outline(&self, body: usize) -> [Point; 8] {
-        self.bodies.posed[body].outline().map(|corner| corner.0)
+    /// Where each body is, for walking round it.
+    pub fn outlines(&self) -> impl ExactSizeIterator<Item = Outline> {
+        self.bodies.posed.iter().map(|body| body.outline())
+    }
+
+    /// Those of the scene, without the bodies.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.scene.bounds()
     }
 
     /// How near a surface must be to the end of a flight of this length to count as being at it.

@@ -164,11 +164,6 @@ impl Model {
         self.objects().flatten()
     }
 
-    /// The triangles of a spare mesh, in the frame of a body that has it.
-    pub fn spare_triangles(&self, name: &str) -> Option<impl Iterator<Item = [Point; 3]>> {
-        Some(self.placed(self.spares.get(name)?))
-    }
-
     /// How many [`Self::triangles`] there are.
     pub fn triangle_count(&self) -> usize {
         self.objects.values().flatten().map(|placed| self.mesh(placed).triangles.len()).sum()
@@ -181,9 +176,16 @@ impl Model {
 
     /// The smallest box that holds the objects, if there are any.
     pub fn bounds(&self) -> Option<Bounds> {
-        Bounds::around(self.objects.values().flatten().flat_map(|placed| {
-            self.mesh(placed).vertices.iter().map(|&vertex| placed.transform.point(vertex))
-        }))
+        Bounds::around(self.objects.values().flat_map(|placements| self.vertices(placements)))
+    }
+
+    /// The name, the triangles and the vertices of each spare mesh.
+    pub(crate) fn spares(
+        &self,
+    ) -> impl Iterator<Item = (&str, impl Iterator<Item = [Point; 3]>, Vec<Vector>)> {
+        self.spares
+            .iter()
+            .map(|(name, all)| (&**name, self.placed(all), self.vertices(all).collect()))
     }
 
     /// The triangles of each object.
@@ -259,6 +261,12 @@ impl Model {
 
     fn mesh(&self, placement: &Placement) -> &Mesh {
         &self.meshes[placement.mesh.0]
+    }
+
+    fn vertices<'a>(&'a self, placements: &'a [Placement]) -> impl Iterator<Item = Vector> {
+        placements.iter().flat_map(move |placed| {
+            self.mesh(placed).vertices.iter().map(move |&vertex| placed.transform.point(vertex))
+        })
     }
 
     fn placed<'a>(&'a self, placements: &'a [Placement]) -> impl Iterator<Item = [Point; 3]> {

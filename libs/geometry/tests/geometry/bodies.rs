@@ -84,7 +84,7 @@ fn a_door_stands_where_it_stood_and_swings_on_its_hinge() {
     let hit = sweep(&shut, from, to, 0.0)[0];
     assert_eq!((hit.object, hit.body, hit.distance), ("front door", Some(0), 5.0));
     assert_eq!(names(&sweep(&open, from, to, 0.0)), ["wall"]);
-    assert_eq!(open.outline(0)[1], [2.0, 0.0, 4.0]);
+    assert!(open.outlines().next().unwrap().points.contains(&[2.0, 0.0, 4.0]));
 }
 
 #[test]
@@ -108,6 +108,15 @@ fn at_one_distance_objects_come_before_bodies_and_bodies_in_order() {
     let (from, to) = ([0.0, 1.0, 0.0], [8.0, 1.0, 0.0]);
     assert_eq!(names(&sweep(&space, from, to, 0.0)), ["near", "b", "a", "far"]);
     assert_eq!(space.first_hit(from, to, &["near"]).unwrap().unwrap().object, "b");
+}
+
+#[test]
+fn an_outline_is_no_wider_than_its_body() {
+    let scene = yard();
+    let shapes = [Shape::Sphere { radius: 1.0 }, Shape::Capsule { radius: 0.5, height: 3.0 }];
+    let space = scene.with(&shapes.map(|shape| Body::new("fish", shape, [7.0; 3]))).unwrap();
+    let outlines = Vec::from_iter(space.outlines().map(|outline| (outline.points, outline.radius)));
+    assert_eq!(outlines, [(vec![[7.0; 3]], 1.0), (vec![[7.0, 6.0, 7.0], [7.0, 8.0, 7.0]], 0.5)]);
 }
 
 #[test]

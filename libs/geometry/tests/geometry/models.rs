@@ -1,6 +1,6 @@
 //! Making models, moving them, and sending them.
 
-use dramaturg_geometry::{Bounds, MAX_TRIANGLES, Model, ModelError, Scene};
+use dramaturg_geometry::{Body, Bounds, MAX_TRIANGLES, Model, ModelError, Scene, Shape};
 use fastrand::Rng;
 
 use crate::reference::*;
@@ -28,7 +28,9 @@ fn a_model_is_scaled_then_turned_then_moved() {
     assert_eq!(model.bounds(), Some(Bounds { min: [100.0, 0.0, -10.0], max: [130.0, 20.0, 0.0] }));
     assert_eq!(Scene::new(&model).bounds(), model.bounds());
     assert_near([volume(&model)], [6000.0], 1e-6);
-    assert!(model.spare_triangles("door").unwrap().flatten().any(|at| at == [10.0, 10.0, -10.0]));
+    let door = Body::new("door", Shape::Mesh("door".into()), [0.0; 3]);
+    let outline = Scene::new(&model).with(&[door]).unwrap().outlines().next().unwrap();
+    assert!(outline.points.contains(&[10.0, 10.0, -10.0]));
 }
 
 #[test]

@@ -99,10 +99,12 @@ impl Reader<'_> {
             Some(indices) => self.accessors.indices(indices)?,
             None => (0..vertices.len() as u32).collect(),
         };
-        let threes = indices.windows(3).enumerate();
+        let threes = indices.windows(3);
         let triangles: Vec<_> = match (mode, indices.as_chunks()) {
-            (STRIP, _) => threes.map(|(n, at)| [at[0], at[1 + n % 2], at[2 - n % 2]]).collect(),
-            (FAN, _) => threes.map(|(_, at)| [at[1], at[2], indices[0]]).collect(),
+            (STRIP, _) => {
+                threes.zip(0..).map(|(at, n)| [at[0], at[1 + n % 2], at[2 - n % 2]]).collect()
+            }
+            (FAN, _) => threes.map(|at| [at[1], at[2], indices[0]]).collect(),
             (_, (triangles, [])) => triangles.to_vec(),
             _ => return Err(format!("{} corners do not make whole triangles", indices.len())),
         };
