@@ -2,9 +2,7 @@
 
 import graphlib
 import itertools
-import re
 import sys
-from pathlib import Path
 from typing import Any
 
 from unified_planning.io import PDDLReader
@@ -13,13 +11,6 @@ from up_aries import Aries
 
 
 def main(domain: str, problem_path: str) -> None:
-    # The package folds letter case, and the verifier does not.
-    text = re.sub(r";.*", "", Path(domain).read_text() + Path(problem_path).read_text())
-    declared = {word.lower(): word for word in reversed(re.findall(r"[^\s()]+", text))}
-
-    def spelled(*words: object) -> str:
-        return " ".join(declared.get(str(word), str(word)) for word in words)
-
     problem = PDDLReader().parse_problem(domain, problem_path)
     plan = Aries().solve(problem).plan
     if plan is None:
@@ -39,16 +30,16 @@ def main(domain: str, problem_path: str) -> None:
             method = child.method
             values = dict(zip(method.parameters, child.parameters, strict=True))
             head = method.achieved_task
-            task = spelled(head.task.name, *(values[name] for name in head.parameters))
+            task = " ".join([head.task.name, *(str(values[name]) for name in head.parameters)])
             children.append(next(fresh))
             below = visit(method, child.decomposition)
-            lines.append(f"{children[-1]} {task} -> {spelled(method.name)} {below}")
+            lines.append(f"{children[-1]} {task} -> {method.name} {below}")
         return " ".join(map(str, children))
 
     root = visit(problem.task_network, plan.decomposition)
     print("==>")
     for place, step in enumerate(steps):
-        print(place, spelled(step.action.name, *step.actual_parameters))
+        print(place, step.action.name, *step.actual_parameters)
     print(f"root {root}", *lines, "<==", sep="\n")
 
 

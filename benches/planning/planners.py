@@ -1,5 +1,6 @@
 """How each planner is run. Each prints its plan in the competition's format."""
 
+import re
 from pathlib import Path
 
 from problems import Problem
@@ -40,3 +41,15 @@ def command(name: str, path: Path, problem: Problem) -> list[str]:
         case "aries":
             return [str(path), str(Path(__file__).resolve().with_name("aries.py")), *files]
     raise ValueError(f"no planner is called {name}")
+
+
+def respelled(plan: str, problem: Problem) -> str:
+    """Some peers fold letter case and hyphens. The verifier does not, so the names are put back."""
+
+    def folded(word: str) -> str:
+        return word.lower().replace("-", "_")
+
+    word = re.compile(r"[^\s()]+")
+    words = word.findall(re.sub(r";.*", "", problem.domain.read_text() + problem.path.read_text()))
+    declared = {folded(name): name for name in reversed(words)} | {name: name for name in words}
+    return word.sub(lambda m: declared.get(m[0]) or declared.get(folded(m[0]), m[0]), plan)

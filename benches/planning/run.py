@@ -32,14 +32,16 @@ def attempt(name: str, path: Path, problem: Problem, options: argparse.Namespace
         output = Path(folder, "output")
         command = planners.command(name, path, problem)
         usage = limited.run(command, output, options.seconds, MEMORY)
-        outcome = usage.exceeded or verdict(output, problem, options)
+        outcome = usage.exceeded or verdict(name, output, problem, options)
     return Result(name, problem.name, outcome, round(usage.seconds, 3))
 
 
-def verdict(output: Path, problem: Problem, options: argparse.Namespace) -> str:
+def verdict(name: str, output: Path, problem: Problem, options: argparse.Namespace) -> str:
     _, found, plan = output.read_text(errors="replace").partition("==>")
     if not found:
         return "none"
+    if name != "dramaturg":
+        plan = planners.respelled(plan, problem)
     output.write_text(f"==>{plan.partition('<==')[0]}<==\n")
     report = output.with_name("report")
     files = [options.verifier, "-C", "--verify", problem.domain, problem.path, output]

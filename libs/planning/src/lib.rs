@@ -6,6 +6,8 @@
 mod format;
 pub mod model;
 pub mod read;
+mod search;
 mod solution;
 
+pub use search::{WORK_PER_POLL, solve};
 pub use solution::{Child, Decomposition, Lack, Obstacle, Options, Outcome, Solution, Step};

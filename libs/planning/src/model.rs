@@ -23,6 +23,8 @@ macro_rules! ids {
     )*};
 }
 
+pub(crate) use ids;
+
 ids! {
     TypeId;
     ObjectId;

@@ -21,7 +21,7 @@ impl Default for Options {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
     Solved(Solution),
-    /// It is proved that there is none, or none but those refused.
+    /// It is proved that there is none.
     NoPlan(Obstacle),
     /// The caller said to stop.
     Stopped,
