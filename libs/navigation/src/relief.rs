@@ -1,0 +1,154 @@
+//! The height of the floor under each polygon.
+//!
+//! Polygons follow only the outline of the floor, so a hill or a staircase adds nothing to a search. Each
+//! has a k-d tree of planes, which for most is one level patch.
+
+use crate::Walker;
+use crate::plan::{self, CELL, Xz};
+
+/// A patch this small may smooth a step into a slope.
+const SMALL: f64 = 8.0 * CELL;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Patch {
+    Level(f64),
+    /// `base` is the height over the origin, and `rise` is for each step along X and Z.
+    Slope {
+        base: f64,
+        rise: [f32; 2],
+    },
+    /// The next patch is before `at` along X or Z, and patch `beyond` is the rest.
+    Split {
+        along_z: bool,
+        at: u32,
+        beyond: u32,
+    },
+}
+
+pub(crate) struct Sample {
+    pub at: Xz,
+    pub height: f64,
+}
+
+/// A height, some share of the way along a line.
+#[derive(Clone, Copy)]
+pub(crate) struct Station {
+    pub share: f64,
+    pub height: f64,
+}
+
+/// A straight part of a path.
+pub(crate) struct Leg {
+    pub from: Xz,
+    pub along: Xz,
+    /// How far from the border of a patch to take its height, as a share of the leg. A step between two
+    /// patches then makes a short ramp.
+    pub inset: f64,
+}
+
+/// Each tree's patches, in preorder.
+#[derive(Default)]
+pub(crate) struct Relief {
+    pub patches: Vec<Patch>,
+}
+
+fn coordinate(at: Xz, along_z: bool) -> f64 {
+    if along_z { at.z } else { at.x }
+}
+
+fn lift([x, z]: [f32; 2], at: Xz) -> f64 {
+    at.dot(Xz::new(x.into(), z.into()))
+}
+
+impl Relief {
+    pub fn height(&self, mut patch: u32, place: Xz) -> f64 {
+        loop {
+            match self.patches[patch as usize] {
+                Patch::Level(height) => return height,
+                Patch::Slope { base, rise } => return base + lift(rise, place),
+                Patch::Split { along_z, at, beyond } => {
+                    patch =
+                        if coordinate(place, along_z) < f64::from(at) { patch + 1 } else { beyond };
+                }
+            }
+        }
+    }
+
+    /// Adds the heights along a part of a leg, in order.
+    pub fn follow(
+        &self,
+        patch: u32,
+        leg: &Leg,
+        [begin, end]: [f64; 2],
+        stations: &mut Vec<Station>,
+    ) {
+        if let Patch::Split { along_z, at, beyond } = self.patches[patch as usize] {
+            let [first, last] = [begin, end]
+                .map(|share| coordinate(leg.from + leg.along * share, along_z) - f64::from(at));
+            let side = |offset: f64| if offset < 0.0 { patch + 1 } else { beyond };
+            if side(first) == side(last) {
+                return self.follow(side(first), leg, [begin, end], stations);
+            }
+            let crossing = begin + (end - begin) * first / (first - last);
+            self.follow(side(first), leg, [begin, crossing], stations);
+            return self.follow(side(last), leg, [crossing, end], stations);
+        }
+        let station =
+            |share| Station { share, height: self.height(patch, leg.from + leg.along * share) };
+        if end - begin > 2.0 * leg.inset {
+            stations.extend([station(begin + leg.inset), station(end - leg.inset)]);
+        } else if end > begin {
+            stations.push(station(begin.midpoint(end)));
+        }
+    }
+
+    /// Adds a tree for some samples, of which there is at least one, and gives its root.
+    pub fn fit(&mut self, samples: &mut [Sample], walker: &Walker) -> u32 {
+        let root = self.patches.len() as u32;
+        let [min, max] = plan::bounds(samples.iter().map(|sample| sample.at));
+        let along_z = max.z - min.z > max.x - min.x;
+        let side = coordinate(max - min, along_z);
+        let tolerance = if side <= SMALL { walker.sway() } else { walker.height / 100.0 };
+        self.patches.push(plane(samples, walker.height * 1e-6));
+        if side <= CELL
+            || samples
+                .iter()
+                .all(|sample| (self.height(root, sample.at) - sample.height).abs() <= tolerance)
+        {
+            return root;
+        }
+        let at = (coordinate(min + max, along_z) / 2.0 / CELL).round() * CELL;
+        let mut before = 0;
+        for i in 0..samples.len() {
+            if coordinate(samples[i].at, along_z) < at {
+                samples.swap(before, i);
+                before += 1;
+            }
+        }
+        self.fit(&mut samples[..before], walker);
+        let beyond = self.fit(&mut samples[before..], walker);
+        self.patches[root as usize] = Patch::Split { along_z, at: at as u32, beyond };
+        root
+    }
+}
+
+/// The plane of least squares.
+fn plane(samples: &[Sample], level_within: f64) -> Patch {
+    let first = samples[0].height;
+    if samples.iter().all(|sample| (sample.height - first).abs() <= level_within) {
+        return Patch::Level(first);
+    }
+    let count = samples.len() as f64;
+    let centre = samples.iter().fold(Xz::default(), |sum, sample| sum + sample.at) * (1.0 / count);
+    let mean = first + samples.iter().map(|sample| sample.height - first).sum::<f64>() / count;
+    // Beginning above zero keeps the plane level across samples that are all in a line.
+    let (mut xx, mut xz, mut zz, mut with_height) = (count, 0.0, count, Xz::default());
+    for sample in samples {
+        let at = sample.at - centre;
+        (xx, xz, zz) = (xx + at.x * at.x, xz + at.x * at.z, zz + at.z * at.z);
+        with_height = with_height + at * (sample.height - mean);
+    }
+    let rise = [Xz::new(zz, -xz), Xz::new(-xz, xx)]
+        .map(|row| (row.dot(with_height) / (xx * zz - xz * xz)) as f32);
+    Patch::Slope { base: mean - lift(rise, centre), rise }
+}
