@@ -8,6 +8,7 @@ pub mod model;
 pub mod read;
 mod search;
 mod solution;
+pub mod verify;
 
 pub use search::{WORK_PER_POLL, solve};
 pub use solution::{Child, Decomposition, Lack, Obstacle, Options, Outcome, Solution, Step};
