@@ -51,6 +51,15 @@ impl Folder {
         })
     }
 
+    pub fn open(&self, relative: &str) -> io::Result<File> {
+        let path = self.find(relative).ok_or(io::ErrorKind::NotFound)?;
+        // Opening a pipe or a device could wait for ever.
+        if !path.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        File::open(path)
+    }
+
     /// The files of tests: each `*.test.xml` beside `show.xml` or in `tests/`, or for a show of any
     /// other name, those that start with that name.
     pub fn tests(&self) -> Vec<String> {
@@ -80,12 +89,7 @@ impl Folder {
 
 impl Files for Folder {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        let path = self.find(path).ok_or(io::ErrorKind::NotFound)?;
-        // Opening a pipe or a device could wait for ever.
-        if !path.is_file() {
-            return Err(io::Error::other("it is not a file"));
-        }
-        bytes(File::open(path)?)
+        bytes(self.open(path)?)
     }
 }
 

@@ -3,6 +3,7 @@
 // Only this crate prints.
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
+mod ape;
 mod bus;
 mod check;
 mod failure;
@@ -49,6 +50,8 @@ enum Command {
     Send(send::Args),
     /// Play a recorded run again, and print what `sim` would
     Replay(replay::Args),
+    /// Ask a scene's file about rays, lines of sight and paths
+    Ape(ape::Args),
     /// Run one service of a lab
     Serve(serve::Args),
     /// List who is on the bus, what each can do, and its load
@@ -77,6 +80,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(&args),
         Command::Send(args) => send::run(args),
         Command::Replay(args) => replay::run(&args),
+        Command::Ape(args) => ape::run(&args),
         Command::Serve(args) => serve::run(&args),
         Command::Services(args) => services::run(&args),
     };

@@ -1,5 +1,6 @@
 //! End to end, through the binary: a module for each topic.
 
+mod ape;
 mod authoring;
 mod running;
 mod venue;
