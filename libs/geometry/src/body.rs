@@ -134,7 +134,7 @@ impl<'a> Posed<'a> {
             Form::Solid(solid) => solid.contact(&sweep, reach)?,
             Form::Mesh(Spare { surface, .. }) => {
                 let mut nearest = Nearest::within(reach);
-                surface.sweep(&sweep, &|_| true, &mut nearest);
+                surface.sweep(&sweep, Wanted::All, &mut nearest);
                 nearest.found?.1
             }
         };
@@ -191,9 +191,13 @@ impl<G: Gather> Visitor for Search<'_, G> {
         self.gather.reach()
     }
 
+    fn address(&self, body: usize) -> *const u8 {
+        self.bodies.posed.as_ptr().wrapping_add(body).cast()
+    }
+
     fn visit<L: Lanes>(&mut self, body: usize, _: &Probe, _: f32) -> bool {
         let owner = Owner(self.bodies.first + body as u32);
-        let reach = self.gather.reach().filter(|_| (self.wanted)(owner));
+        let reach = self.gather.reach().filter(|_| self.wanted.has(owner));
         let contact = reach.and_then(|reach| self.bodies.posed[body].contact(self.sweep, reach));
         contact.map(|contact| self.gather.take(owner, contact)).is_some()
     }

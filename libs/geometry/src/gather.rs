@@ -8,8 +8,22 @@ use crate::contact::Contact;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Owner(pub u32);
 
-/// Says which owners a query cares about.
-pub(crate) type Wanted<'a> = &'a dyn Fn(Owner) -> bool;
+/// The owners that a query cares about.
+#[derive(Clone, Copy)]
+pub(crate) enum Wanted<'a> {
+    All,
+    Those(&'a dyn Fn(Owner) -> bool),
+}
+
+impl Wanted<'_> {
+    #[inline(always)]
+    pub fn has(self, owner: Owner) -> bool {
+        match self {
+            Self::All => true,
+            Self::Those(test) => test(owner),
+        }
+    }
+}
 
 pub(crate) trait Gather {
     /// Whether it helps to meet nearer contacts first.
@@ -23,7 +37,17 @@ pub(crate) trait Gather {
 }
 
 /// Whether there is a contact. It holds the reach until there is.
-pub(crate) struct Any(pub Option<f64>);
+pub(crate) struct Any(Option<f64>);
+
+impl Any {
+    pub fn within(reach: f64) -> Self {
+        Self(Some(reach))
+    }
+
+    pub fn found(&self) -> bool {
+        self.0.is_none()
+    }
+}
 
 impl Gather for Any {
     const ORDERED: bool = false;

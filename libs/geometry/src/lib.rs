@@ -13,6 +13,7 @@ mod body;
 mod bounds;
 mod contact;
 mod gather;
+mod memory;
 mod model;
 mod read;
 mod scene;

@@ -102,7 +102,7 @@ impl Space<'_> {
     pub fn occluded(&self, from: Point, to: Point, ignore: &[&str]) -> Result<bool, QueryError> {
         let (from, to) = ends(from, to)?;
         let sweep = self.between(from, to, 0.0);
-        Ok(from != to && self.any(&sweep, sweep.open(), &self.all_but(ignore)))
+        Ok(from != to && self.blocked(&sweep, ignore))
     }
 
     /// Whether a sphere can move from one point to another, or rest at one, and at most graze.
@@ -115,7 +115,7 @@ impl Space<'_> {
     ) -> Result<bool, QueryError> {
         let (from, to) = ends(from, to)?;
         let sweep = self.between(from, to, amount("the radius", radius)?);
-        Ok(!self.any(&sweep, sweep.open(), &self.all_but(ignore)))
+        Ok(!self.blocked(&sweep, ignore))
     }
 
     /// Where each body is, for walking round it.
@@ -143,7 +143,7 @@ impl Space<'_> {
         let step = to - from;
         let slack = self.slack(from, step.largest());
         let start = lesser(slack / step.largest(), 0.25);
-        Sweep { from, step, radius, slack, start, axes: step.axes() }
+        Sweep { from, step, radius, slack, start }
     }
 
     /// A straight flight, which must go somewhere.
@@ -162,21 +162,28 @@ impl Space<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn any(&self, sweep: &Sweep, reach: f64, wanted: Wanted) -> bool {
-        let mut any = Any(Some(reach));
-        self.gather(sweep, wanted, &mut any);
-        any.reach().is_none()
+    pub(crate) fn gather_but(&self, sweep: &Sweep, ignore: &[&str], gather: &mut impl Gather) {
+        let heeded = |owner| self.heeds(owner, ignore);
+        let wanted = if ignore.is_empty() { Wanted::All } else { Wanted::Those(&heeded) };
+        self.gather(sweep, wanted, gather);
+    }
+
+    #[inline(always)]
+    fn blocked(&self, sweep: &Sweep, ignore: &[&str]) -> bool {
+        let mut any = Any::within(sweep.open());
+        self.gather_but(sweep, ignore, &mut any);
+        any.found()
     }
 
     #[inline(always)]
     pub(crate) fn nearest(&self, sweep: &Sweep, reach: f64, ignore: &[&str]) -> Option<Hit<'_>> {
         let mut nearest = Nearest::within(reach);
-        self.gather(sweep, &self.all_but(ignore), &mut nearest);
+        self.gather_but(sweep, ignore, &mut nearest);
         nearest.found.map(|(owner, contact)| self.straight_hit(sweep, owner, contact))
     }
 
-    pub(crate) fn all_but(&self, ignore: &[&str]) -> impl Fn(Owner) -> bool {
-        move |owner| ignore.is_empty() || !ignore.contains(&self.identify(owner).0)
+    pub(crate) fn heeds(&self, owner: Owner, ignore: &[&str]) -> bool {
+        !ignore.contains(&self.identify(owner).0)
     }
 
     #[inline(always)]

@@ -3,7 +3,8 @@
 use crate::bounds::Bounds;
 use crate::contact::{Sweep, Triangle};
 use crate::gather::{Gather, Owner, Wanted};
-use crate::tree::{Corners, Frame, Lanes, Probe, Tree, Visitor, WIDTH};
+use crate::memory;
+use crate::tree::{Bits, Corners, Frame, Lanes, Probe, Tree, Visitor, WIDTH};
 use crate::vector::{Point, Vector};
 
 pub(crate) struct Surface {
@@ -15,13 +16,14 @@ pub(crate) struct Surface {
 }
 
 #[derive(Clone, Copy)]
+#[repr(C)]
 struct Facet {
-    triangle: Triangle,
     owner: Owner,
+    triangle: Triangle,
 }
 
 /// Rough copies of up to eight facets, which rule most of them out at once.
-#[repr(align(64))]
+#[repr(C, align(64))]
 struct Leaf {
     corners: Corners,
     first: u32,
@@ -32,21 +34,21 @@ struct Leaf {
 impl Surface {
     /// There is none without a triangle.
     pub fn new(triangles: impl Iterator<Item = (Owner, [Point; 3])>) -> Option<Self> {
-        let facet = |(owner, corners): (_, [_; 3])| Facet {
-            triangle: Triangle(corners.map(Vector)),
-            owner,
-        };
-        let given: Vec<Facet> = triangles.map(facet).collect();
-        let boxes = || given.iter().filter_map(|facet| Bounds::around(facet.triangle.0));
+        let given = Vec::from_iter(triangles.filter_map(|(owner, corners)| {
+            Some(Facet { owner, triangle: Triangle::new(corners.map(Vector))? })
+        }));
+        let boxes = || given.iter().filter_map(|facet| Bounds::around(facet.triangle.corners));
         let bounds = boxes().reduce(Bounds::join)?;
         let frame = Frame::around(bounds);
-        let (mut leaves, mut facets) = (Vec::new(), Vec::with_capacity(given.len()));
+        let (mut order, mut ranges) = (Vec::with_capacity(given.len()), Vec::new());
         let tree = Tree::new(frame, boxes(), WIDTH, &mut |indices| {
-            let first = facets.len();
-            facets.extend(indices.iter().map(|&index| given[index as usize]));
-            leaves.push(Leaf::new(&frame, first, &facets[first..]));
-            leaves.len() as u32 - 1
+            ranges.push(order.len()..order.len() + indices.len());
+            order.extend_from_slice(indices);
+            ranges.len() as u32 - 1
         });
+        let facets = memory::table(order.into_iter().map(|index| given[index as usize]));
+        let leaves = ranges.into_iter().map(|range| Leaf::new(&frame, range.start, &facets[range]));
+        let leaves = memory::table(leaves);
         Some(Self { tree, leaves, facets, bounds })
     }
 
@@ -64,7 +66,7 @@ impl Leaf {
     fn new(frame: &Frame, first: usize, facets: &[Facet]) -> Self {
         let mut corners = Corners::default();
         for (lane, facet) in facets.iter().enumerate() {
-            for (rows, corner) in corners.iter_mut().zip(facet.triangle.0) {
+            for (rows, corner) in corners.iter_mut().zip(facet.triangle.corners) {
                 for (row, coordinate) in rows.iter_mut().zip(frame.point(corner)) {
                     row[lane] = coordinate;
                 }
@@ -81,22 +83,6 @@ struct Search<'a, G, const SPHERE: bool> {
     gather: &'a mut G,
 }
 
-impl<G: Gather, const SPHERE: bool> Search<'_, G, SPHERE> {
-    /// Apart from the walk, so that the walk keeps its registers.
-    #[inline(never)]
-    fn test(&mut self, index: usize) -> bool {
-        let Facet { triangle, owner } = &self.surface.facets[index];
-        let Some(reach) = self.gather.reach().filter(|_| (self.wanted)(*owner)) else {
-            return false;
-        };
-        let contact = match SPHERE {
-            true => triangle.bump(self.sweep, reach),
-            false => triangle.pierce(self.sweep, reach),
-        };
-        contact.map(|contact| self.gather.take(*owner, contact)).is_some()
-    }
-}
-
 impl<G: Gather, const SPHERE: bool> Visitor for Search<'_, G, SPHERE> {
     const ORDERED: bool = G::ORDERED;
 
@@ -106,16 +92,31 @@ impl<G: Gather, const SPHERE: bool> Visitor for Search<'_, G, SPHERE> {
     }
 
     #[inline(always)]
+    fn address(&self, leaf: usize) -> *const u8 {
+        self.surface.leaves.as_ptr().wrapping_add(leaf).cast()
+    }
+
+    #[inline(always)]
     fn visit<L: Lanes>(&mut self, leaf: usize, probe: &Probe, reach: f32) -> bool {
         let leaf = &self.surface.leaves[leaf];
-        let mut likely = match SPHERE {
-            true => probe.nears::<L>(&leaf.corners, reach),
+        let (likely, sure) = match SPHERE {
+            true => (probe.nears::<L>(&leaf.corners, reach), 0),
             false => probe.pierces::<L>(&leaf.corners, reach),
         };
-        likely.0 &= leaf.used;
         let mut found = false;
-        for lane in likely {
-            found |= self.test(leaf.first as usize + lane);
+        for lane in Bits(likely & leaf.used) {
+            let Facet { owner, triangle } = &self.surface.facets[leaf.first as usize + lane];
+            let Some(reach) = self.gather.reach() else { break };
+            let contact = match (SPHERE, sure >> lane & 1) {
+                _ if !self.wanted.has(*owner) => None,
+                (true, _) => triangle.bump(self.sweep, reach),
+                (false, 0) => triangle.pierce(self.sweep, reach),
+                (false, _) => triangle.cross(self.sweep, reach),
+            };
+            if let Some(contact) = contact {
+                self.gather.take(*owner, contact);
+                found = true;
+            }
         }
         found
     }
@@ -140,7 +141,7 @@ mod tests {
         let mut hits = 0;
         for radius in [0.0, 0.0, 0.0, 0.25].repeat(1000) {
             let (from, step) = (point(20), point(20));
-            let sweep = Sweep { from, step, radius, slack: 0.0, start: 0.0, axes: step.axes() };
+            let sweep = Sweep { from, step, radius, slack: 0.0, start: 0.0 };
             let [best, portable] = [Simd::best(), Simd::Portable].map(|simd| {
                 surface.tree.simd = simd;
                 let (tested, mut nearest) = (std::cell::RefCell::new(vec![]), Nearest::within(1.0));
@@ -148,7 +149,7 @@ mod tests {
                     tested.borrow_mut().push(owner);
                     true
                 };
-                surface.sweep(&sweep, &wanted, &mut nearest);
+                surface.sweep(&sweep, Wanted::Those(&wanted), &mut nearest);
                 hits += usize::from(nearest.found.is_some());
                 format!("{tested:?} {:?}", nearest.found)
             });

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::arc::Arc;
 use crate::contact::{Contact, Sweep};
-use crate::gather::{Each, Owner};
+use crate::gather::{Any, Each, Owner, Wanted};
 use crate::space::{Hit, QueryError, Space, amount, vector};
 use crate::vector::Point;
 
@@ -93,7 +93,7 @@ impl Space<'_> {
             return Vec::from_iter(self.nearest(sweep, sweep.closed(), ignore));
         }
         let mut each = Each::within(sweep.closed(), most);
-        self.gather(sweep, &self.all_but(ignore), &mut each);
+        self.gather_but(sweep, ignore, &mut each);
         let found = each.nearest_first().into_iter();
         found.map(|(owner, contact)| self.straight_hit(sweep, owner, contact)).collect()
     }
@@ -120,11 +120,12 @@ impl Throw<'_, '_> {
         }
         let (space, sag) = (self.space, self.arc.sag(start, end));
         let mut chord = space.between(self.arc.place(start), self.arc.place(end), self.radius);
-        let unignored = space.all_but(self.ignore);
-        let wanted = |owner| !self.met.contains(&owner) && unignored(owner);
+        let is_new = |owner| !self.met.contains(&owner) && space.heeds(owner, self.ignore);
         if sag > self.finest {
             let tube = Sweep { radius: self.radius + sag + self.slack, slack: 0.0, ..chord };
-            if space.any(&tube, 1.0, &wanted) {
+            let mut near = Any::within(1.0);
+            space.gather(&tube, Wanted::Those(&is_new), &mut near);
+            if near.found() {
                 self.follow(start, start.midpoint(end));
                 self.follow(start.midpoint(end), end);
             }
@@ -134,7 +135,7 @@ impl Throw<'_, '_> {
         // Chords overlap a little, so that no surface is lost where two of them meet.
         chord.start = if start > 0.0 { -chord.start } else { self.slack / chord.step.largest() };
         chord.slack = self.slack;
-        space.gather(&chord, &wanted, &mut each);
+        space.gather(&chord, Wanted::Those(&is_new), &mut each);
         for (owner, contact) in each.nearest_first() {
             let (time, contact) = self.onto_arc(&chord, contact, start, end);
             let time = self.hits.last().map_or(time, |before| time.max(before.time));

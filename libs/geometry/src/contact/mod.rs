@@ -19,8 +19,6 @@ pub(crate) struct Sweep {
     pub slack: f64,
     /// The fraction at or before which a point passes through a triangle unnoticed.
     pub start: f64,
-    /// Those of `step`.
-    pub axes: [usize; 3],
 }
 
 impl Sweep {
@@ -31,8 +29,7 @@ impl Sweep {
 
     /// The same sweep in the frame of a body.
     pub fn within(&self, pose: &Transform) -> Self {
-        let step = pose.local(self.step);
-        Self { from: pose.local(self.from - pose.origin), step, axes: step.axes(), ..*self }
+        Self { from: pose.local(self.from - pose.origin), step: pose.local(self.step), ..*self }
     }
 
     /// The normal to give where there is no surface to take it from, as deep inside a solid.

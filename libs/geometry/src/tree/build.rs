@@ -6,6 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::{Frame, LEAF, MAX_DEPTH, Node, Simd, Tree, WIDTH};
 use crate::bounds::Bounds;
+use crate::memory;
 use crate::vector::{Vector, greater, lesser};
 
 /// How many places are tried for a split, on each axis.
@@ -78,7 +79,7 @@ impl Tree {
             extents.zip(0..).map(|(extent, index)| Item { extent, index }).collect();
         let mut builder = Builder { items, nodes: Vec::new(), leaf_size, leaf };
         builder.node(builder.group(0..builder.items.len()), 0);
-        Self { nodes: builder.nodes, frame, simd: Simd::best() }
+        Self { nodes: memory::table(builder.nodes.into_iter()), frame, simd: Simd::best() }
     }
 }
 

@@ -9,6 +9,8 @@ mod build;
 mod lanes;
 mod probe;
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 
 use self::lanes::Kernel;
@@ -16,6 +18,7 @@ pub(crate) use self::lanes::{Bits, Lanes, Row, Simd, WIDTH};
 pub(crate) use self::probe::{Corners, Probe};
 use crate::bounds::Bounds;
 use crate::contact::Sweep;
+use crate::memory;
 use crate::vector::Vector;
 
 /// No leaf is deeper than this, so a walk needs no more room than its own stack frame.
@@ -24,7 +27,7 @@ const MAX_DEPTH: usize = 48;
 /// Set in a child that is the number of a leaf, and not of a node.
 const LEAF: u32 = 1 << 31;
 
-#[repr(align(32))]
+#[repr(C, align(64))]
 struct Node {
     /// The least and the greatest of each axis. An unused child has them the wrong way round.
     sides: [[Row; 2]; 3],
@@ -64,6 +67,9 @@ pub(crate) trait Visitor {
     /// The fraction of the sweep beyond which nothing matters, or `None` if nothing does.
     fn reach(&self) -> Option<f64>;
 
+    /// Where a visit to a leaf will read, so that it can be fetched early.
+    fn address(&self, leaf: usize) -> *const u8;
+
     /// Returns whether the reach may have changed.
     fn visit<L: Lanes>(&mut self, leaf: usize, probe: &Probe, reach: f32) -> bool;
 }
@@ -74,6 +80,9 @@ impl Tree {
         self.simd.run(Walk { tree: self, sweep, visitor });
     }
 }
+
+/// A child that waits, with the bits of its depth above it, so that entries sort as integers.
+type Entry = u64;
 
 struct Walk<'a, V> {
     tree: &'a Tree,
@@ -88,29 +97,43 @@ impl<V: Visitor> Kernel for Walk<'_, V> {
         let Some(probe) = Probe::new(&tree.frame, sweep) else { return };
         let Some(mut reach) = visitor.reach().map(|reach| probe.depth(reach)) else { return };
         let boxes = probe.boxes::<L>();
-        // A child waits with the bits of its depth above it, so that entries sort as integers.
-        let mut waiting = ArrayVec::<u64, { MAX_DEPTH * WIDTH }>::new();
+        let nodes = &tree.nodes[..];
+        let mut waiting = ArrayVec::<Entry, { MAX_DEPTH * WIDTH }>::new();
         let mut child = 0;
         loop {
-            if child & LEAF == 0 {
-                let node = &tree.nodes[child as usize];
+            // The number of a leaf is past the end of any nodes.
+            if let Some(node) = nodes.get(child as usize) {
                 let (mut met, depths) = boxes.meet(node, reach);
                 let entry = |lane: usize| {
+                    let child = node.children[lane];
+                    memory::prefetch(select_unpredictable(
+                        child & LEAF == 0,
+                        nodes.as_ptr().wrapping_add(child as usize).cast(),
+                        visitor.address((child & !LEAF) as usize),
+                    ));
                     let depth = if V::ORDERED { depths[lane].to_bits() } else { 0 };
-                    u64::from(depth) << 32 | u64::from(node.children[lane])
+                    u64::from(depth) << 32 | u64::from(child)
                 };
-                if let Some(lane) = met.next() {
-                    let (mut nearest, siblings) = (entry(lane), waiting.len());
+                if let Some(first) = met.next() {
+                    child = node.children[first];
+                    let Some(second) = met.next() else { continue };
+                    let (mut nearest, mut next) = (entry(first), entry(second));
+                    if V::ORDERED {
+                        (nearest, next) = (nearest.min(next), nearest.max(next));
+                    }
+                    let siblings = waiting.len();
                     for lane in met {
                         let mut new = entry(lane);
                         if V::ORDERED {
-                            for old in &mut waiting[siblings..] {
-                                (*old, new) = (new.max(*old), new.min(*old));
+                            (nearest, new) = (nearest.min(new), nearest.max(new));
+                            (next, new) = (next.min(new), next.max(new));
+                            for old in waiting[siblings..].iter_mut() {
+                                (new, *old) = (new.min(*old), new.max(*old));
                             }
-                            (new, nearest) = (new.max(nearest), new.min(nearest));
                         }
                         waiting.push(new);
                     }
+                    waiting.push(next);
                     child = nearest as u32;
                     continue;
                 }

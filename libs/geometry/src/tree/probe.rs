@@ -42,7 +42,7 @@ impl Probe {
         }
         let origin = from + step * start;
         margin += SINGLE_ERROR * (1.0 + origin.largest() + margin);
-        let (axes, rate) = (sweep.axes, step.largest());
+        let (axes, rate) = (step.axes(), step.largest());
         let direction = if rate > 0.0 { step / rate } else { Vector::AXES[axes[2]] };
         let single = |Vector([x, y, z])| [x as f32, y as f32, z as f32];
         let (origin, direction) = (single(origin), single(direction));
@@ -72,9 +72,10 @@ impl Probe {
         }
     }
 
-    /// The triangles that a ray may pass through before `reach`.
+    /// The triangles that a ray may pass through before `reach`, and those whose edges it is
+    /// surely inside.
     #[inline(always)]
-    pub fn pierces<L: Lanes>(&self, corners: &Corners, reach: f32) -> Bits {
+    pub fn pierces<L: Lanes>(&self, corners: &Corners, reach: f32) -> (u32, u32) {
         let [[ax, ay, az], [bx, by, bz], [cx, cy, cz]] = self.project::<L>(corners);
         let u = cx.mul(by).sub(cy.mul(bx));
         let v = ax.mul(cy).sub(ay.mul(cx));
@@ -85,18 +86,19 @@ impl Probe {
             extremes([ax.min(ay), bx.min(by), cx.min(cy)], [ax.max(ay), bx.max(by), cx.max(cy)]);
         let doubt = high.max(zero.sub(low)).add(margin).mul(L::splat(4.0 * self.margin));
         let (least, most) = extremes([u, v, w], [u, v, w]);
-        let inside = most.min(zero.sub(least)).at_most(doubt);
-        Bits(inside & overlaps([az, bz, cz], self.margin, reach + self.margin))
+        let outside = most.min(zero.sub(least));
+        let near = overlaps([az, bz, cz], self.margin, reach + self.margin);
+        (outside.at_most(doubt) & near, outside.at_most(zero.sub(doubt)))
     }
 
     /// The triangles that a sphere may touch before `reach`.
     #[inline(always)]
-    pub fn nears<L: Lanes>(&self, corners: &Corners, reach: f32) -> Bits {
+    pub fn nears<L: Lanes>(&self, corners: &Corners, reach: f32) -> u32 {
         let [[ax, ay, az], [bx, by, bz], [cx, cy, cz]] = self.project::<L>(corners);
         // The shear stretches a sphere, by the root of two at most.
         let wide = 1.5 * self.margin;
         let beside = overlaps([ax, bx, cx], wide, wide) & overlaps([ay, by, cy], wide, wide);
-        Bits(beside & overlaps([az, bz, cz], self.margin, reach + self.margin))
+        beside & overlaps([az, bz, cz], self.margin, reach + self.margin)
     }
 
     #[inline(always)]
