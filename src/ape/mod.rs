@@ -1,6 +1,7 @@
 //! `dramaturg ape`: an APE's questions, asked of a file.
 
 mod los;
+mod path;
 mod queries;
 mod ray;
 
@@ -25,12 +26,15 @@ enum Question {
     Ray(ray::Args),
     /// Whether one point can be seen from another, and what is in the way
     Los(los::Args),
+    /// The shortest way from one point to another, on foot or flying
+    Path(path::Args),
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     match &args.question {
         Question::Ray(args) => ray::run(args),
         Question::Los(args) => los::run(args),
+        Question::Path(args) => path::run(args),
     }
 }
 

@@ -157,3 +157,39 @@ fn a_scene_may_be_larger_than_a_file_of_a_show() {
         .unwrap();
     assert_eq!(ask(&venue, "los --from 0,1,0 --to 9,1,0")["blocker"], "wall");
 }
+
+fn path(venue: &Venue, flags: &str) -> (Vec<[f64; 3]>, f64, bool) {
+    let answer = ask(venue, &format!("path {flags}"));
+    assert_eq!(answer.as_object().unwrap().len(), 3, "{answer}");
+    serde_json::from_value(json!([answer["points"], answer["length"], answer["complete"]])).unwrap()
+}
+
+#[test]
+fn a_walker_goes_round_the_wall_by_its_radius_and_a_flier_stays_in_the_air() {
+    let venue = room();
+    for radius in [0.3, 1.0] {
+        let (points, length, complete) =
+            path(&venue, &format!("--from 0,0,0 --to 8,0,0 --radius {radius}"));
+        let widest = points.iter().map(|point| point[2].abs()).fold(0.0, f64::max);
+        assert!(complete && (9.0..11.0).contains(&length), "{points:?}");
+        assert!((1.9 + radius..2.4 + radius).contains(&widest), "{points:?}");
+    }
+    let (points, length, complete) = path(&venue, "--from 2,2.8,0 --to 3,2.8,0 --radius 0.1 --fly");
+    assert!(complete && (4.2..5.0).contains(&length), "{points:?}");
+    assert!(points.iter().all(|point| point[1] > 2.0), "{points:?}");
+}
+
+#[test]
+fn a_goal_off_the_floor_gives_a_partial_path_and_a_start_off_it_an_error() {
+    let venue = room();
+    let (points, _, complete) = path(&venue, "--from 0,0,0 --to -50,0,0");
+    assert!(!complete && points.last().unwrap()[0] < -9.0, "{points:?}");
+    for (flags, why) in [
+        ("--from -50,0,0", "the start is nowhere near a floor"),
+        ("--from 0,0,0 --slope 90", "slope must be"),
+        ("--from 0,0,0 --height 1 --climb 2", "climb must be"),
+        ("--from 0,0,0 --radius 300 --height 1800", "in the same unit?"),
+    ] {
+        venue.fail(&format!("ape path --scene room.obj --to 1,0,0 {flags}"), 2, why);
+    }
+}
