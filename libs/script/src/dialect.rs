@@ -5,6 +5,7 @@ use dramaturg_source::{Diagnostic, Diagnostics, Files, Span};
 use crate::compile::Compiler;
 use crate::declare::{Loader, clash};
 use crate::program::{Client, CodeId, Program, TemplateId};
+use crate::syntax;
 use crate::value::{Type, Value};
 use crate::vocabulary::{ElementSpec, Table};
 use crate::xml::{Element, Written};
@@ -19,6 +20,16 @@ pub trait Dialect {
 
     /// A last look, when the behaviours have been compiled.
     fn finish(&mut self, _context: &mut Context) {}
+}
+
+/// An expression with parameters, which `SYSTEM` works out.
+#[derive(Clone, Debug)]
+pub struct Formula {
+    pub code: CodeId,
+    /// The places, among the names that it was compiled with, of those that it reads.
+    pub reads: Vec<usize>,
+    /// It is just one of those names.
+    pub is_bare: bool,
 }
 
 /// What a [`Dialect`] can ask of the compiler.
@@ -70,6 +81,23 @@ impl<'a> Context<'_, 'a, '_> {
     pub fn expression(&mut self, template: TemplateId, source: &Written, ty: Type) -> CodeId {
         let class = self.program().template(template).class;
         self.compiler.lone_expression(class, source, ty).0
+    }
+
+    /// Compiles an expression in which `names` stand for values that are given when it runs.
+    pub fn formula(&mut self, names: &[String], source: &Written, ty: Type) -> Formula {
+        let expr = syntax::expression(source, self.diagnostics());
+        self.compiler.formula(names, &expr, ty)
+    }
+
+    /// The same for expressions with commas between them.
+    pub fn formulas(&mut self, names: &[String], source: &Written) -> Vec<Formula> {
+        let exprs = syntax::arguments(source, self.diagnostics());
+        exprs.iter().map(|expr| self.compiler.formula(names, expr, Type::Any)).collect()
+    }
+
+    /// Says that the extension takes notice of a signal, so that it needs no action.
+    pub fn hears(&mut self, signal: &str) {
+        self.compiler.note_heard(signal);
     }
 
     /// Adds a `<function>` for later expressions to call.

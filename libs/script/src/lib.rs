@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use dramaturg_source::{Files, Report};
 
-pub use dialect::{Context, Dialect};
+pub use dialect::{Context, Dialect, Formula};
 pub use program::{Client, Program};
 pub use value::{Text, Type, Value};
 

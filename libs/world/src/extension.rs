@@ -1,7 +1,8 @@
 //! The running half of the extension point. The compiler's half is `dramaturg_script::Dialect`.
 
-use dramaturg_script::program::{AgentId, CodeId, Program, SignalId, TemplateId};
-use dramaturg_script::{Text, Value};
+use dramaturg_script::program::{AgentId, CodeId, GroupId, Program, SignalId, TemplateId};
+use dramaturg_script::{Formula, Text, Value};
+use dramaturg_source::Span;
 
 use crate::block::bits;
 use crate::cast::{Address, Cast};
@@ -48,6 +49,18 @@ pub trait Extension: Send + Sync {
 
     /// Inputs have been applied, and no agent has run. Its signals are acted on in this tick.
     fn update(&mut self, stage: &mut Stage) {}
+
+    /// The tick's signals are about to be delivered: inputs that were admitted, communiques and the
+    /// extensions' own. It may take out or add any from `from` on. Unless it is an input, each gets
+    /// the id that is as far after `first` as its place.
+    fn intercept(
+        &mut self,
+        messages: &mut Vec<Message>,
+        from: usize,
+        first: CauseId,
+        stage: &mut Stage,
+    ) {
+    }
 
     /// One of its calls that gives a value, by its place in its table. There is an argument for
     /// each parameter, of the type stated; an optional one, or the rest, comes as a list.
@@ -124,6 +137,17 @@ impl<'a> View<'a> {
         columns.vector(9, row)
     }
 
+    /// One of an agent's variables, by its name.
+    pub fn get(self, agent: AgentId, variable: &str) -> Option<Value> {
+        let slot = self.program.variable(self.cast.agent(agent).class, variable)?.slot;
+        let (columns, row) = self.cast.seen(agent);
+        Some(columns.get(slot, row))
+    }
+
+    pub fn is_in(self, agent: AgentId, group: GroupId) -> bool {
+        self.program.template(self.template(agent)).groups.contains(&group)
+    }
+
     /// The living members of a group, or of `*`, in agent order. None if the name is no group's.
     pub fn members(self, group: &Text) -> Option<Vec<AgentId>> {
         let address = self.cast.address(self.program, group)?;
@@ -166,6 +190,13 @@ impl Stage<'_> {
         self.world.post.notices.push(Message::from_engine(to, signal, args, self.cause));
     }
 
+    /// The same, with the words that `dramaturg why` gives for it.
+    pub fn signal_because(&mut self, agent: AgentId, signal: Text, args: Vec<Value>, why: String) {
+        let message =
+            Message::from_engine(self.view().name(agent).clone(), signal, args, self.cause);
+        self.world.post.notices.push(Message { reason: Some(why.into()), ..message });
+    }
+
     /// Sets a variable's pending value, as a `<result>` would.
     pub fn set(&mut self, agent: AgentId, variable: &str, value: &Value) -> Result<(), Fault> {
         let found = self.world.program.variable(self.world.cast.agent(agent).class, variable);
@@ -177,7 +208,18 @@ impl Stage<'_> {
     /// Evaluates an expression that its dialect compiled for the agent's template. If that raises
     /// an exception, it is reported as any other is.
     pub fn evaluate(&mut self, agent: AgentId, code: CodeId) -> Option<Value> {
-        self.world.evaluate(agent, code)
+        self.world.evaluate(agent, code, std::iter::empty())
+    }
+
+    /// The same for a formula, with a value for each of the names that it was compiled with.
+    pub fn evaluate_with(&mut self, formula: &Formula, values: &[Value]) -> Option<Value> {
+        let args = formula.reads.iter().map(|&at| values[at].clone());
+        self.world.evaluate(self.world.system, formula.code, args)
+    }
+
+    /// Reports an exception at one of its dialect's elements.
+    pub fn report(&mut self, agent: AgentId, span: Span, fault: &Fault) {
+        self.world.report_at(agent, span, None, fault);
     }
 
     /// Asks a service. The outcome comes to `replied`, once.

@@ -32,6 +32,7 @@ pub use extension::{Extension, Stage, View};
 pub use fault::{Fault, FaultCode};
 pub use ids::{CauseId, CommandId, RequestId, Tick};
 pub use input::{Control, Input, LocalTime, Outcome, PartialPose, Persisted};
+pub use mail::Message;
 pub use output::{AgentState, Command, Event, Output, Pose, Request, Signal};
 pub use snapshot::{Snapshot, SnapshotError};
 pub use vm::CacheCounts;

@@ -5,14 +5,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::CauseId;
 
+/// A signal on its way.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Message {
-    pub origin: Origin,
+pub struct Message {
+    pub(crate) origin: Origin,
     /// An agent, a group or `*`. It is looked up when the message is delivered.
     pub to: Text,
     pub signal: Text,
     pub args: Vec<Value>,
     pub cause: Option<CauseId>,
+    /// Why an extension sent it, in plain words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Text>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,7 +36,15 @@ impl Message {
         args: Vec<Value>,
         cause: Option<CauseId>,
     ) -> Self {
-        Message { origin: Origin::Engine, to, signal: signal.into(), args, cause }
+        Message { origin: Origin::Engine, to, signal: signal.into(), args, cause, reason: None }
+    }
+
+    /// Its id if it is an input, and else its cause: what can be known before it is delivered.
+    pub fn source(&self) -> Option<CauseId> {
+        match self.origin {
+            Origin::Outside(id) => Some(id),
+            _ => self.cause,
+        }
     }
 
     pub fn sender(&self) -> Option<&Text> {

@@ -103,6 +103,8 @@ pub struct Signal {
     pub to: Text,
     pub signal: Text,
     pub args: Vec<Value>,
+    /// Why a law, a process or another part of the engine sent it.
+    pub reason: Option<Text>,
 }
 
 /// An agent's place and motion, in mm, degrees and seconds. Angles are yaw, pitch and roll.

@@ -16,6 +16,8 @@ pub(super) struct Facts {
     /// Unknown names, each with the error to give unless an agent could be spawned with it.
     unknown: Vec<(String, Diagnostic)>,
     signals: Vec<Sent>,
+    /// The signals that an extension takes notice of.
+    heard: HashSet<String>,
     /// Where the states that something enters are declared.
     entered: HashSet<Span>,
     keys_set: HashSet<Option<Text>>,
@@ -247,6 +249,10 @@ impl Body<'_, '_> {
 }
 
 impl Compiler<'_> {
+    pub fn note_heard(&mut self, signal: &str) {
+        self.facts.heard.insert(signal.to_owned());
+    }
+
     pub(super) fn lint(&mut self) {
         let facts = std::mem::take(&mut self.facts);
         let spawned = &self.program.spawn_names;
@@ -266,7 +272,7 @@ impl Compiler<'_> {
             });
         }
         let (mut reported, audiences) = (HashSet::default(), Audiences::of(&self.program));
-        for sent in &facts.signals {
+        for sent in facts.signals.iter().filter(|sent| !facts.heard.contains(&sent.signal)) {
             if let Some(warning) =
                 self.judge(sent, &audiences).filter(|_| reported.insert(sent.span))
             {

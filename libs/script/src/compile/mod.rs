@@ -20,9 +20,10 @@ use foldhash::HashMap;
 use self::body::{At, Body, Role};
 use self::functions::Functions;
 use self::lints::Facts;
+use crate::Formula;
 use crate::declare::Sheet;
 use crate::limits::MAX_PROGRAM_SIZE;
-use crate::names::Form;
+use crate::names::{Form, SYSTEM};
 use crate::program::{ClassId, Code, CodeId, Op, Program};
 use crate::syntax::{self, Expr, ExprKind};
 use crate::value::Type;
@@ -113,7 +114,7 @@ impl<'a> Compiler<'a> {
         ty: Type,
     ) -> (CodeId, Option<f64>) {
         let expr = syntax::expression(source, &mut self.diagnostics);
-        self.expression_code(class, &expr, ty)
+        self.expression_code(class, &[], &expr, ty)
     }
 
     /// Code for each value that an expression's operators work on, but for the constants.
@@ -126,14 +127,35 @@ impl<'a> Compiler<'a> {
                 ExprKind::Not(a) | ExprKind::Negate(a) => todo.push(*a),
                 ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::Text(_) | ExprKind::List(_) => {
                 }
-                _ => readings.push((expr.span, self.expression_code(class, &expr, Type::Any).0)),
+                _ => {
+                    readings.push((expr.span, self.expression_code(class, &[], &expr, Type::Any).0))
+                }
             }
         }
         readings
     }
 
-    fn expression_code(&mut self, class: ClassId, expr: &Expr, ty: Type) -> (CodeId, Option<f64>) {
+    pub fn formula(&mut self, names: &[String], expr: &Expr, ty: Type) -> Formula {
+        let reads: Vec<usize> = (0..names.len()).filter(|&at| expr.mentions(&names[at])).collect();
+        let params: Vec<&str> = reads.iter().map(|&at| names[at].as_str()).collect();
+        let class = self.program.class_of(SYSTEM).unwrap_or_default();
+        let (code, _) = self.expression_code(class, &params, expr, ty);
+        Formula {
+            code,
+            is_bare: matches!(expr.kind, ExprKind::Name(_)) && !reads.is_empty(),
+            reads,
+        }
+    }
+
+    fn expression_code(
+        &mut self,
+        class: ClassId,
+        params: &[&str],
+        expr: &Expr,
+        ty: Type,
+    ) -> (CodeId, Option<f64>) {
         let mut body = Body::new(self, class, Role::Expression, expr.span);
+        params.iter().for_each(|param| _ = body.new_local(param, Type::Any, true));
         body.begin(&[expr]);
         let value = body.typed(expr, ty);
         let boxed = body.boxed(value);

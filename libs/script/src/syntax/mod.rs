@@ -100,6 +100,10 @@ impl Expr {
         self.any(&|kind| matches!(kind, ExprKind::Call(..)))
     }
 
+    pub fn mentions(&self, name: &str) -> bool {
+        self.any(&|kind| matches!(kind, ExprKind::Name(found) if found == name))
+    }
+
     /// Whether `test` holds of this or of anything in it.
     fn any(&self, test: &impl Fn(&ExprKind) -> bool) -> bool {
         let filled = |template: &Template| {

@@ -48,6 +48,9 @@ impl World {
             delivered.messages.append(queue);
         }
         delivered.messages.extend(arrived.replies.into_iter().chain(arrived.signals));
+        let first = CauseId { tick: self.next_tick(), index: inputs as u32 };
+        let messages = &mut delivered.messages;
+        self.hooks(|extension, stage| extension.intercept(messages, addressed, first, stage));
         self.vm.out.busy |= !delivered.messages.is_empty();
 
         for at in addressed..delivered.messages.len() {
@@ -70,6 +73,7 @@ impl World {
                 to: message.to.clone(),
                 signal: message.signal.clone(),
                 args: message.args.clone(),
+                reason: message.reason.clone(),
             });
             self.output.signals = signals.collect();
         }

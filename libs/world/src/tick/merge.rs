@@ -132,7 +132,7 @@ impl World {
     }
 
     /// Reports an exception that was raised at `span`, in a run of the behaviour `code`.
-    pub(super) fn report_at(
+    pub(crate) fn report_at(
         &mut self,
         id: AgentId,
         span: Span,

@@ -82,8 +82,16 @@ impl World {
         result
     }
 
-    pub(crate) fn evaluate(&mut self, id: AgentId, code: CodeId) -> Option<Value> {
-        self.with_agent(id, |machine, stack| machine.evaluate(stack, code))
+    pub(crate) fn evaluate(
+        &mut self,
+        id: AgentId,
+        code: CodeId,
+        args: impl Iterator<Item = Value>,
+    ) -> Option<Value> {
+        self.with_agent(id, |machine, stack| {
+            machine.give_arguments(code, args);
+            machine.evaluate(stack, code)
+        })
     }
 
     fn reflexes_by_block(&mut self) {

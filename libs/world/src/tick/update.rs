@@ -96,6 +96,7 @@ impl World {
                     signal,
                     args,
                     cause: None,
+                    reason: None,
                 });
             }
             Input::Set { agent, variable, value } => self.set(agent, variable, value)?,

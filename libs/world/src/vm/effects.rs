@@ -65,6 +65,7 @@ impl Machine<'_> {
                     signal,
                     args: self.values(args)?,
                     cause: self.occasion.cause,
+                    reason: None,
                 };
                 return self.send(message, seconds(n, *after), self.optional(*key)?);
             }

@@ -93,7 +93,13 @@ impl Machine<'_> {
         }
     }
 
-    /// The same, but an exception is reported.
+    /// Puts values where the code that is run next has its parameters.
+    pub fn give_arguments(&mut self, code: CodeId, args: impl Iterator<Item = Value>) {
+        self.enter(code, 0);
+        self.vm.values.iter_mut().zip(args).for_each(|(register, arg)| *register = arg);
+    }
+
+    /// As `value_of`, but an exception is reported.
     pub fn evaluate(&mut self, stack: &mut Stack, code: CodeId) -> Option<Value> {
         self.value_of(stack, code)
             .map_err(|(fault, span)| self.emit(Emission::Fault(fault), span))
