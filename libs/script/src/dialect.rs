@@ -15,6 +15,11 @@ pub trait Dialect {
     /// Its elements and calls. The tree is checked against this before `compile` sees it.
     fn table(&self) -> &'static Table;
 
+    /// The name and text of each file that it offers to `<include library="…"/>`.
+    fn library(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
     /// Reads its elements. The show's agents are declared by now, and no behaviour is compiled yet.
     fn compile(&mut self, context: &mut Context);
 
@@ -45,6 +50,11 @@ impl<'a> Context<'_, 'a, '_> {
 
     pub fn diagnostics(&mut self) -> &mut Diagnostics {
         &mut self.compiler.diagnostics
+    }
+
+    /// Whether something was written in the library, and not by the show's author.
+    pub fn is_from_library(&self, span: Span) -> bool {
+        self.loader.is_from_library(span)
     }
 
     /// The show's elements of this name, with those of its includes, in order.

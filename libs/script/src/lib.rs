@@ -11,7 +11,7 @@ mod dialect;
 pub mod limits;
 pub mod names;
 pub mod program;
-mod syntax;
+pub mod syntax;
 pub mod value;
 pub mod vocabulary;
 pub mod xml;

@@ -1,6 +1,6 @@
 //! The running half of the extension point. The compiler's half is `dramaturg_script::Dialect`.
 
-use dramaturg_script::program::{AgentId, CodeId, GroupId, Program, SignalId, TemplateId};
+use dramaturg_script::program::{AgentId, CodeId, GroupId, Program, SignalId, Slot, TemplateId};
 use dramaturg_script::{Formula, Text, Value};
 use dramaturg_source::Span;
 
@@ -154,6 +154,13 @@ impl<'a> View<'a> {
         (!matches!(address, Address::Agent(_))).then(|| self.cast.members(&address).to_vec())
     }
 
+    /// What is in a slot of the agent's class: the quick way to a variable that is read often.
+    #[inline]
+    pub fn read(self, agent: AgentId, slot: Slot) -> Value {
+        let (columns, row) = self.cast.seen(agent);
+        columns.get(slot, row)
+    }
+
     /// Whether an agent has an action for a signal, in any state.
     pub fn takes(self, agent: AgentId, signal: SignalId) -> bool {
         !self.program.class(self.cast.agent(agent).class).actions_for(signal).is_empty()
@@ -220,6 +227,11 @@ impl Stage<'_> {
     /// Reports an exception at one of its dialect's elements.
     pub fn report(&mut self, agent: AgentId, span: Span, fault: &Fault) {
         self.world.report_at(agent, span, None, fault);
+    }
+
+    /// Sets the pending value of a slot of the agent's class. The value must have the slot's type.
+    pub fn write(&mut self, agent: AgentId, slot: Slot, value: Value) {
+        self.world.write_pending(agent, slot, value);
     }
 
     /// Asks a service. The outcome comes to `replied`, once.

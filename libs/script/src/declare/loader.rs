@@ -4,13 +4,17 @@ use std::cell::RefCell;
 use std::io;
 
 use dramaturg_source::{
-    Bundle, Diagnostic, Diagnostics, Files, MAX_FILE_BYTES, Sources, Span, sibling,
+    Bundle, Diagnostic, Diagnostics, Files, MAX_FILE_BYTES, Sources, Span, did_you_mean, sibling,
 };
 
 use super::schema;
 use crate::limits::{MAX_CHAIN, MAX_FILES};
 use crate::vocabulary::{ElementSpec, Rule, Vocabulary};
 use crate::xml::{self, Element, Written};
+
+/// Where the library's files are in a bundle. A show that is compiled from its bundle finds them
+/// there, so a later release's library cannot change what a journal replays.
+const LIBRARY: &str = "@library/";
 
 pub(crate) struct Loader<'f> {
     files: &'f dyn Files,
@@ -56,8 +60,15 @@ impl<'f> Loader<'f> {
     /// The `<show>`, holding the contents of all its files. A file of bare agents gets an empty one.
     pub fn show(&mut self, vocabulary: &Vocabulary) -> Element {
         let mut show = Element::default();
-        self.include(self.bundle.main.clone(), None, vocabulary, &mut show);
+        let main = self.bundle.main.clone();
+        if let Some(bytes) = self.read(&main, None) {
+            self.include((main, bytes), None, vocabulary, &mut show);
+        }
         show
+    }
+
+    pub fn is_from_library(&self, span: Span) -> bool {
+        self.sources.locate(span).path.starts_with(LIBRARY)
     }
 
     /// A file that a dialect asks for.
@@ -97,21 +108,60 @@ impl<'f> Loader<'f> {
         let Some(file) = file else { return Element::default() };
         let mut root = xml::parse(file, self.sources.text(file), &mut self.diagnostics);
         schema::close_unclosed(&mut root, rules);
-        schema::check(&mut root, rules, &mut self.diagnostics);
+        schema::check(&mut root, None, rules, &mut self.diagnostics);
         if root.children.is_empty() && self.chain.is_empty() && !self.diagnostics.has_errors() {
             self.diagnostics.error(root.span, format!("{path} has no elements in it"));
         }
         root
     }
 
+    /// The path and bytes of what an `<include>` in the file `from` names, and where it names it.
+    fn included(
+        &mut self,
+        element: &Element,
+        from: &str,
+        vocabulary: &Vocabulary,
+    ) -> Option<((String, Vec<u8>), Span)> {
+        match (element.get("file"), element.get("library")) {
+            (Some(file), None) => {
+                let path = sibling(from, file.trim());
+                self.read(&path, Some(file.span())).map(|bytes| ((path, bytes), file.span()))
+            }
+            (None, Some(part)) => Some((self.part_of_library(part, vocabulary)?, part.span())),
+            _ => {
+                let message = "<include> needs either file=\"…\" or library=\"…\"";
+                self.diagnostics.error(element.span, message);
+                None
+            }
+        }
+    }
+
+    fn part_of_library(
+        &mut self,
+        part: &Written,
+        vocabulary: &Vocabulary,
+    ) -> Option<(String, Vec<u8>)> {
+        let name = part.trim().to_lowercase();
+        let path = format!("{LIBRARY}{name}.xml");
+        let shipped = vocabulary.library.iter().find(|(known, _)| *known == name);
+        let bytes = self.files.read(&path).ok().or(shipped.map(|&(_, text)| text.into()));
+        if bytes.is_none() {
+            let names: Vec<&str> = vocabulary.library.iter().map(|&(name, _)| name).collect();
+            let hint = did_you_mean(&name, names.iter().copied())
+                .unwrap_or_else(|| format!("it has {}", names.join(", ")));
+            let error = Diagnostic::error(part.span(), format!("the library has no {name}"));
+            self.diagnostics.unread(error.hint(hint));
+        }
+        Some((path, bytes?))
+    }
+
     fn include(
         &mut self,
-        path: String,
+        (path, bytes): (String, Vec<u8>),
         from: Option<Span>,
         vocabulary: &Vocabulary,
         show: &mut Element,
     ) {
-        let Some(bytes) = self.read(&path, from) else { return };
         // Where letter case does not matter, one file can be reached by two spellings.
         let folded = path.to_lowercase();
         let read_before = self
@@ -141,11 +191,10 @@ impl<'f> Loader<'f> {
         let contents = self.contents(root, from.is_none(), show);
         self.chain.push(path.clone());
         for element in contents {
-            match element.get("file").filter(|_| element.name == "include") {
-                Some(file) => {
-                    self.include(sibling(&path, file.trim()), Some(file.span()), vocabulary, show)
-                }
-                None => show.children.push(element),
+            if element.name != "include" {
+                show.children.push(element);
+            } else if let Some((file, span)) = self.included(&element, &path, vocabulary) {
+                self.include(file, Some(span), vocabulary, show);
             }
         }
         self.chain.pop();

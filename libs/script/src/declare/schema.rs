@@ -33,9 +33,14 @@ pub(super) fn close_unclosed(parent: &mut Element, rules: &[Rule]) {
     }
 }
 
-pub(super) fn check(parent: &mut Element, rules: &[Rule], diagnostics: &mut Diagnostics) {
+/// `rule` is the parent's own. Elements of one name can have different rules in different places.
+pub(super) fn check(
+    parent: &mut Element,
+    rule: Option<&Rule>,
+    rules: &[Rule],
+    diagnostics: &mut Diagnostics,
+) {
     let within = parent.name.as_str();
-    let rule = rules.iter().find(|rule| rule.name == within);
     let (is_case, allowed) = (is_case(within, rules), allowed_in(within, rules));
     if !parent.text.trim().is_empty() && !rule.is_some_and(|rule| rule.holds_text) {
         let stray = parent.text.len() - parent.text.trim_start().len();
@@ -58,7 +63,7 @@ pub(super) fn check(parent: &mut Element, rules: &[Rule], diagnostics: &mut Diag
         let Some(rule) = rule else { return false };
         rule.name.clone_into(&mut child.name);
         let complete = check_attributes(child, rule, diagnostics);
-        check(child, rules, diagnostics);
+        check(child, Some(rule), rules, diagnostics);
         complete
     });
 }

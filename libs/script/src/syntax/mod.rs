@@ -10,18 +10,19 @@ mod template;
 
 use dramaturg_source::Span;
 
-pub(crate) use parser::{arguments, constant, expression, statements, template};
+pub(crate) use parser::{arguments, constant, template};
+pub use parser::{expression, statements};
 
 use crate::program::{Arithmetic, Binary, Comparison};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Expr {
+pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum ExprKind {
+pub enum ExprKind {
     Number(f64),
     Bool(bool),
     Text(Template),
@@ -43,7 +44,7 @@ pub(crate) enum ExprKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Operator {
+pub enum Operator {
     And,
     Or,
     Compare(Comparison),
@@ -52,20 +53,20 @@ pub(crate) enum Operator {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Word {
+pub struct Word {
     pub text: String,
     pub span: Span,
 }
 
 /// Text with values to be filled in.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Template {
+pub struct Template {
     pub parts: Vec<Part>,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Part {
+pub enum Part {
     Literal(String),
     Fill(Expr),
 }
@@ -129,7 +130,7 @@ impl Expr {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Statement {
+pub enum Statement {
     Var(Word, Option<Expr>),
     Assign(Assign),
     /// A call, for its effect.
@@ -148,7 +149,7 @@ pub(crate) enum Statement {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Assign {
+pub struct Assign {
     pub target: Expr,
     pub operator: Option<Arithmetic>,
     pub value: Expr,
@@ -157,7 +158,7 @@ pub(crate) struct Assign {
 
 /// A `for`, or a `while`, which is one with no start and no step.
 #[derive(Clone, Debug)]
-pub(crate) struct Loop {
+pub struct Loop {
     pub start: Vec<Statement>,
     pub condition: Option<Expr>,
     pub step: Vec<Statement>,

@@ -30,7 +30,7 @@ pub(super) struct Parser<'a> {
     pub diagnostics: &'a mut Diagnostics,
 }
 
-pub(crate) fn expression(source: &Written, diagnostics: &mut Diagnostics) -> Expr {
+pub fn expression(source: &Written, diagnostics: &mut Diagnostics) -> Expr {
     let error = Expr { kind: ExprKind::Error, span: source.span() };
     if let Some(hint) = decimal_comma(source) {
         let message = format!("{} is not a number", source.trim());
@@ -56,7 +56,7 @@ pub(crate) fn arguments(source: &Written, diagnostics: &mut Diagnostics) -> Vec<
     args
 }
 
-pub(crate) fn statements(source: &Written, diagnostics: &mut Diagnostics) -> Vec<Statement> {
+pub fn statements(source: &Written, diagnostics: &mut Diagnostics) -> Vec<Statement> {
     Parser::new(source, diagnostics).statements(false)
 }
 

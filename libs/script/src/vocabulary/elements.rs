@@ -7,7 +7,7 @@ const BEHAVIOURS: &[&str] = &["action", "trigger", "reflex", "enter", "exit", "i
 #[rustfmt::skip]
 pub(crate) const ELEMENTS: &[ElementSpec] = &[
     ElementSpec::new("show", &[""], "name? rate? timezone? budget?", "A whole show."),
-    ElementSpec::new("include", &["show", ""], "file", "Another file's contents."),
+    ElementSpec::new("include", &["show", ""], "file? library?", "Another file's contents, or a part of the library."),
     ElementSpec::new("client", &["show", ""], "name kind? group? required? join?", "A program that takes commands."),
     ElementSpec::new("agent", &["show", ""], "name type? count? template? like? group?", "A part in the show."),
     ElementSpec::new("function", &["show", "", "agent"], "name params?", "ASL that can be called.").with_text(),

@@ -150,6 +150,7 @@ impl From<&ElementSpec> for Rule {
 pub(crate) struct Vocabulary {
     pub rules: Vec<Rule>,
     pub calls: Vec<(Form, &'static CallSpec)>,
+    pub library: Vec<(&'static str, &'static str)>,
 }
 
 impl Vocabulary {
@@ -172,6 +173,7 @@ impl Vocabulary {
                 holds_text: !text.is_empty(),
             })
         }));
-        Vocabulary { rules, calls }
+        let library = dialects.iter().flat_map(|dialect| dialect.library()).copied().collect();
+        Vocabulary { rules, calls, library }
     }
 }
