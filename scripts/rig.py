@@ -11,6 +11,7 @@ import socket
 import subprocess
 import threading
 import time
+import urllib.request
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -142,6 +143,22 @@ class Show(Process):
         if done.returncode != 0:
             raise RuntimeError(f"replay failed:\n{done.stderr}")
         return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+class Replica(Process):
+    """One replica of a stateless service, such as an APE."""
+
+    def __init__(self, folder: Path, service: str, *flags: str) -> None:
+        port = free_port()
+        listen = ["--listen", f"127.0.0.1:{port}"]
+        super().__init__(folder, port, [binary(), "serve", service, *listen, *flags])
+
+
+def metric(server: Process, name: str) -> float:
+    """One of a show's or a replica's metrics, named without its prefix; 0 if it has none."""
+    with urllib.request.urlopen(f"http://{server.address}/metrics", timeout=PATIENCE) as page:
+        values = dict(line.rsplit(" ", 1) for line in page.read().decode().splitlines())
+    return float(values.get(f"dramaturg_{name}", 0))
 
 
 class Relay:

@@ -67,6 +67,11 @@ need_node() {
         die "the JavaScript client's tests need Node.js 20.10 or later on PATH."
 }
 
+need_grpcurl() {
+    has grpcurl || from_conda grpcurl grpcurl ||
+        die "the tests need grpcurl on PATH, or micromamba or conda to fetch it."
+}
+
 need_javascript_linters() {
     need_node
     at_least eslint 9.0 || from_conda eslint eslint=10 || from_npm eslint eslint@10 ||

@@ -12,12 +12,14 @@ mod new;
 mod progress;
 mod replay;
 mod run;
+mod scene;
 mod send;
 mod serve;
 mod services;
 mod signals;
 mod sim;
 mod test;
+mod worker;
 
 use std::process::ExitCode;
 

@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let model = args.common.model()?;
+    let model = crate::scene::read(&args.common.scene)?;
     let (ignore, scene) = (args.ignored.among(&model)?, Scene::new(&model));
     let space = scene.alone();
     args.common.answer(|query| {

@@ -5,14 +5,11 @@ mod path;
 mod queries;
 mod ray;
 
-use std::io::{self, Read};
 use std::path::PathBuf;
 
-use dramaturg_engine::Files;
-use dramaturg_geometry::{MAX_MODEL_BYTES, Model, Point};
+use dramaturg_geometry::{Model, Point};
 
 use crate::failure::Failure;
-use crate::load::Folder;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,40 +54,6 @@ struct Common {
     /// Print each answer as a line of JSON
     #[arg(long, env = "DRAMATURG_JSON")]
     json: bool,
-}
-
-impl Common {
-    fn model(&self) -> Result<Model, Failure> {
-        if self.scene.is_dir() {
-            let folder = self.scene.display();
-            return Err(Failure::bad_input(format!(
-                "{folder} is a folder, and not a scene's file"
-            )));
-        }
-        let files = LargeFiles(Folder::of(&self.scene)?);
-        let model = Model::read(&files, &files.0.main).map_err(|mut error| {
-            error.file = self.scene.display().to_string();
-            Failure::bad_input(error)
-        })?;
-        if let skipped @ 1.. = model.skipped() {
-            eprintln!(
-                "warning: {}: triangles skipped for having no area: {skipped}",
-                self.scene.display()
-            );
-        }
-        Ok(model)
-    }
-}
-
-/// A scene that is not part of a show does not travel in a journal, so it can be larger.
-struct LargeFiles(Folder);
-
-impl Files for LargeFiles {
-    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.0.open(path)?.take(MAX_MODEL_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    }
 }
 
 /// The objects to leave out of a question.

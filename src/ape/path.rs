@@ -33,7 +33,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let &Args { radius, height, slope, .. } = args;
-    let (model, mut finder) = (args.common.model()?, Pathfinder::default());
+    let (model, mut finder) = (crate::scene::read(&args.common.scene)?, Pathfinder::default());
     if args.fly {
         let (scene, flier) = (Scene::new(&model), Flier { radius, bounds: None });
         let space = scene.alone();

@@ -6,9 +6,11 @@ mod watch;
 
 use std::time::{Duration, Instant};
 
+use dramaturg_ape::{Model, Scenery, Service};
 use dramaturg_bus::Bus;
 use dramaturg_live::Ending;
 use dramaturg_service::telemetry::Telemetry;
+use dramaturg_service::{Offering, Threads, Worker};
 use dramaturg_story::{Handle, Reporter, StartError, Story};
 pub use flags::{Args, address, seconds};
 use printer::Printer;
@@ -35,7 +37,7 @@ pub fn perform(args: &Args, as_service: bool) -> Result<(), Failure> {
         let _telemetry = Telemetry::start("story").map_err(Failure::bad_input)?;
 let bus = match &args.bus {
             Some(url) => bus::connect(url).await?,
-            None => Bus::in_process(),
+            None => own_bus().await?,
         };
         let config = args.config(&show, bus.clone(), as_service)?;
         let story = Story::start(show.clone(), config, reporter.clone()).await.map_err(failure)?;
@@ -56,6 +58,16 @@ let bus = match &args.bus {
         Some(Ending::Died(tick)) => Err(Failure::no(format!("the engine died in tick {tick}"))),
         None => Err(Failure::no("the engine died")),
     }
+}
+
+/// A bus within this process, with the services that a lab would have.
+async fn own_bus() -> Result<Bus, Failure> {
+    let (bus, empty) = (Bus::in_process(), Scenery::of(&Model::default()));
+    let Offering { identity, jobs, .. } =
+        dramaturg_ape_service::offering(&bus, Threads::new(None), &Service::ALL, empty);
+    let ape = Worker::announce(&bus, identity, jobs).await.map_err(Failure::no)?;
+    tokio::spawn(ape.work(std::future::pending()));
+    Ok(bus)
 }
 
 pub fn runtime() -> Result<tokio::runtime::Runtime, Failure> {

@@ -166,6 +166,10 @@ impl Delivery {
         Ok(())
     }
 
+    pub fn waiting_inputs(&self) -> usize {
+        self.intake.queue.len()
+    }
+
     /// Takes an input that came without a link, unless `source` has sent it before.
     pub fn call(
         &mut self,

@@ -9,7 +9,8 @@ use dramaturg_world::{
     SnapshotError, Tick, World,
 };
 
-use crate::{Bundle, Compiled, Show};
+use crate::scene::Scene;
+use crate::{Asking, Bundle, Compiled, Show};
 
 /// Goes up whenever the same show and inputs could give other outputs than they did before.
 pub const SEMANTICS_VERSION: u32 = 1;
@@ -93,6 +94,12 @@ impl Engine {
     /// The questions that no service has answered yet, to be sent again after a recovery.
     pub fn open_requests(&self) -> Vec<Request> {
         self.world.open_requests()
+    }
+
+    /// For each request of the last tick: none unless it is for an APE, and else its question with
+    /// the bodies that it is about, or why it has none.
+    pub fn askings(&self, requests: &[Request]) -> Vec<Option<Result<Asking, String>>> {
+        self.world.extension::<Scene>().expect("every show has one").askings(requests)
     }
 
     /// Each living agent's pose, in agent order.

@@ -8,6 +8,8 @@ mod engine;
 pub mod lines;
 mod regions;
 mod rehearsal;
+mod scene;
+mod services;
 mod show;
 pub mod testing;
 
@@ -22,4 +24,5 @@ pub use dramaturg_world::{
 };
 pub use engine::{Engine, SEMANTICS_VERSION};
 pub use rehearsal::{Mishaps, Rehearsal};
+pub use scene::Asking;
 pub use show::{Compiled, Show};

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use dramaturg_ape::Service;
 use dramaturg_world::{Input, Outcome, Output, RequestId, Tick, ticks_in};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -39,7 +40,8 @@ impl Rehearsal {
             .clients()
             .iter()
             .map(|client| Input::Presence { name: client.name.clone(), online: true });
-        let inputs = BTreeMap::from([(Tick(0), clients.collect())]);
+        let services = Input::Services(Service::ALL.map(|service| service.name().into()).into());
+        let inputs = BTreeMap::from([(Tick(0), clients.chain([services]).collect())]);
         let (engine, minute) = (Engine::new(show, seed), start_ms.div_euclid(MINUTE_MS));
         Rehearsal { engine, mishaps: Mishaps::default(), seed, calendar, start_ms, minute, inputs }
     }
@@ -69,7 +71,8 @@ impl Rehearsal {
         self.engine.skip_idle(until.min(next_input).min(self.tick_at(self.minute * MINUTE_MS)));
     }
 
-    /// Runs a tick. Commands finish at once, and no service is there, as the next tick will hear.
+    /// Runs a tick. Commands finish and an APE answers at once, as the next tick will hear. No
+    /// other service is there.
     pub fn tick(&mut self) -> Output {
         let output = self.tick_unanswered();
         self.answer(&output, |_| false);
@@ -100,11 +103,15 @@ impl Rehearsal {
                 if seconds > command.timeout { Outcome::Timeout } else { Outcome::Ok(None) };
             self.reply(output.tick, seconds.min(command.timeout), request, outcome);
         }
-        for request in output.requests.iter().filter(|request| !answered(request.id)) {
-            if let Some(seconds) = self.lateness(request.id) {
-                let outcome = Outcome::Failed(format!("no service named {}", request.service));
-                self.reply(output.tick, seconds, request.id, outcome);
-            }
+        for (request, asking) in output.requests.iter().zip(self.engine.askings(&output.requests)) {
+            let Some(seconds) = self.lateness(request.id).filter(|_| !answered(request.id)) else {
+                continue;
+            };
+            let asking =
+                asking.unwrap_or_else(|| Err(format!("no service offers {}", request.service)));
+            let set = &self.engine.show().set;
+            let outcome = asking.and_then(|it| Ok(it.outcome(set.rehearse(&it.question)?)));
+            self.reply(output.tick, seconds, request.id, outcome.unwrap_or_else(Outcome::Failed));
         }
     }
 

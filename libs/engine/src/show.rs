@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use dramaturg_ape::{Mover, Scenery};
 use dramaturg_script::limits::value_refusal;
 use dramaturg_script::vocabulary::Table;
 use dramaturg_script::{Client, Context, Dialect, Program, Value};
@@ -10,11 +11,14 @@ use dramaturg_world::{Extension, Input};
 
 use crate::Calendar;
 use crate::regions::{RegionDialect, Regions};
+use crate::scene::{Scene, SceneDialect, Set};
+use crate::services::Services;
 
 /// It never changes, and any number of engines can run it.
 pub struct Show {
     pub(crate) program: Arc<Program>,
     regions: Regions,
+    pub(crate) set: Arc<Set>,
 }
 
 /// What compiling gives. There is a show unless the report has errors.
@@ -36,19 +40,29 @@ impl Show {
         others: &mut [&mut dyn Dialect],
     ) -> Compiled {
         let (mut regions, mut zone) = (RegionDialect::default(), ZoneCheck);
+        let (mut scene, mut services) = (SceneDialect::default(), Services::default());
         // A call finds its extension by its dialect's place, so those that have one come first.
-        let mut dialects: Vec<&mut dyn Dialect> = vec![&mut regions, &mut zone];
+        let mut dialects: Vec<&mut dyn Dialect> =
+            vec![&mut regions, &mut scene, &mut services, &mut zone];
         dialects.extend(others.iter_mut().map(|other| &mut **other as &mut dyn Dialect));
         let (program, report) = dramaturg_script::compile(files, main, &mut dialects);
         let show = program.map(|program| {
-            Arc::new(Show { regions: regions.finish(&program), program: Arc::new(program) })
+            Arc::new(Show {
+                regions: regions.finish(&program),
+                set: Arc::new(scene.into_set()),
+                program: Arc::new(program),
+            })
         });
         Compiled { show, report }
     }
 
     /// Fresh extensions, in the order of their dialects.
     pub(crate) fn extensions(&self) -> Vec<Box<dyn Extension>> {
-        vec![Box::new(self.regions.clone())]
+        vec![
+            Box::new(self.regions.clone()),
+            Box::new(Scene::new(self.set.clone())),
+            Box::new(Services::default()),
+        ]
     }
 
     pub fn name(&self) -> &str {
@@ -71,6 +85,16 @@ impl Show {
 
     pub fn clients(&self) -> &[Client] {
         &self.program.clients
+    }
+
+    /// Its scenes as one, with its bodies' meshes.
+    pub fn scenery(&self) -> &Scenery {
+        &self.set.scenery
+    }
+
+    /// Those that it declares.
+    pub fn movers(&self) -> &[Mover] {
+        &self.set.movers
     }
 
     /// All that the compiler read.

@@ -33,5 +33,5 @@ pub use scene::Scene;
 pub use sight::{Look, Sight, View};
 pub use space::{Hit, QueryError, Space};
 pub use trajectory::{Flight, Trajectory};
-pub use transform::facing;
+pub use transform::{carried, facing};
 pub use vector::{MAX_COORDINATE, Point};

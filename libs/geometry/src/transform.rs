@@ -78,6 +78,11 @@ fn sine_and_cosine(degrees: f64) -> (f64, f64) {
     }
 }
 
+/// Where a point of a body's own frame is, when the body has this pose.
+pub fn carried(point: Point, orientation: [f64; 3], location: Point) -> Point {
+    Transform::posed(orientation, location).point(Vector(point)).0
+}
+
 /// Where +Z points after a yaw, a pitch and a roll.
 pub fn facing(orientation: [f64; 3]) -> Point {
     Transform::posed(orientation, [0.0; 3]).axes[2].0

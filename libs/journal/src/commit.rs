@@ -228,6 +228,11 @@ impl<T> Committer<T> {
         self.hole.is_some_and(|hole| hole < self.committed)
     }
 
+    /// How many appends have yet to be stored.
+    pub fn backlog(&self) -> usize {
+        self.backlog.len()
+    }
+
     pub fn is_fenced(&self) -> bool {
         self.flight == Flight::Fenced
     }

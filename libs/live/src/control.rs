@@ -32,6 +32,8 @@ pub struct Status<'a> {
     pub waiting_for: Vec<String>,
     pub journal_alarm: Option<&'a str>,
     pub slipped_ticks: u64,
+    pub waiting_inputs: usize,
+    pub unstored_appends: usize,
 }
 
 impl Live {
@@ -94,6 +96,8 @@ impl Live {
             waiting_for: if self.phase == Phase::Waiting { self.missing() } else { Vec::new() },
             journal_alarm: self.committer.alarm(),
             slipped_ticks: self.slipped,
+            waiting_inputs: self.delivery.waiting_inputs(),
+            unstored_appends: self.committer.backlog(),
         }
     }
 
@@ -161,6 +165,7 @@ impl Live {
         let fresh = Fresh { show, seed: self.options.seed, first: self.engine.next_tick() };
         (self.opens, self.stopping, self.minute) = (true, false, None);
         self.inputs.clear();
+        self.inputs.extend(self.services.clone().map(Input::Services));
         self.record(now, Entry::Begin { semantics: SEMANTICS_VERSION, fresh: Some(fresh) }, None);
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use dramaturg_delivery::Phase;
-use dramaturg_engine::{Output, Request, Tick};
+use dramaturg_engine::{Command, Input, Output, Request, Signal, Tick};
 use dramaturg_journal::{Append, Durability, Row, Source};
 
 use crate::CheckpointJob;
@@ -14,10 +14,20 @@ pub enum Effect {
     Append(Append),
     /// Store this, off the tick, and answer with [`crate::Live::checkpointed`].
     Checkpoint(Box<CheckpointJob>),
+    /// It comes before its tick's requests, and only after [`crate::Live::observe`].
+    Observed(Box<Observed>),
     /// Ask a service, and answer with [`crate::Live::reply`].
     Ask(Request),
     Released(Box<Released>),
     Notice(Notice),
+}
+
+/// What a tick has just done, and why, for a trace.
+pub struct Observed {
+    pub tick: Tick,
+    pub inputs: Vec<Input>,
+    pub signals: Vec<Signal>,
+    pub commands: Vec<Command>,
 }
 
 /// A tick that may now be seen outside.

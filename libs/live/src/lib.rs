@@ -20,7 +20,7 @@ mod tick;
 pub use checkpoint::CheckpointJob;
 pub use clock::Now;
 pub use control::{Action, Status};
-pub use effect::{Effect, Notice, Released};
+pub use effect::{Effect, Notice, Observed, Released};
 pub use keepsakes::Keepsakes;
 pub use live::{CallError, Ending, Live, Options};
 pub use open::{Afresh, Opening, Start};

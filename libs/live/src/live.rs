@@ -86,6 +86,9 @@ pub struct Live {
 
     /// Inputs of the show's own for the next tick.
     pub(crate) inputs: Vec<Input>,
+    /// The services that are there, once that is known.
+    pub(crate) services: Option<Vec<String>>,
+    pub(crate) observes: bool,
     /// The next tick brings in the persistent variables, and is followed by a checkpoint.
     pub(crate) opens: bool,
     /// Since when it was down, until the engine has been told.
@@ -130,6 +133,8 @@ impl Live {
             stopping: false,
             regrouping: None,
             inputs: Vec::new(),
+            services: None,
+            observes: false,
             opens: true,
             down_since: None,
             minute: None,
@@ -179,6 +184,23 @@ impl Live {
 
     pub fn reply(&mut self, request: RequestId, outcome: Outcome) {
         self.inputs.push(Input::Reply { request, outcome });
+    }
+
+    /// Says which services are there from now on.
+    pub fn set_services(&mut self, names: Vec<String>) {
+        self.inputs.retain(|input| !matches!(input, Input::Services(_)));
+        self.inputs.push(Input::Services(names.clone()));
+        self.services = Some(names);
+    }
+
+    /// Has each tick that does something give an [`Effect::Observed`].
+    pub fn observe(&mut self) {
+        self.observes = true;
+    }
+
+    /// When the next tick is due, if the clock is running.
+    pub fn tick_due(&self) -> Option<Instant> {
+        (self.phase == Phase::Running && self.regrouping.is_none()).then(|| self.clock.due())
     }
 
     pub fn appended(&mut self, now: Now, result: Result<(), AppendError>) {
@@ -254,11 +276,8 @@ impl Live {
     }
 
     pub fn deadline(&self, now: Now) -> Instant {
-        let tick = match self.phase {
-            Phase::Running if self.regrouping.is_none() => Some(self.clock.due()),
-            Phase::Paused if self.steps > 0 => Some(now.instant),
-            _ => None,
-        };
+        let step = (self.phase == Phase::Paused && self.steps > 0).then_some(now.instant);
+        let tick = self.tick_due().or(step);
         tick.into_iter().chain(self.committer.deadline()).fold(now.instant + NAP, Instant::min)
     }
 

@@ -12,7 +12,7 @@ use jiff::tz::TimeZone;
 
 use crate::live::Checkpointing;
 use crate::rerun::checksum_of_lines;
-use crate::{CheckpointJob, Effect, Ending, Live, Notice, Now, Released};
+use crate::{CheckpointJob, Effect, Ending, Live, Notice, Now, Observed, Released};
 
 /// How often an idle show makes a record, and so the most that its clock goes back in a crash.
 const HEARTBEAT: Duration = Duration::from_millis(500);
@@ -72,11 +72,19 @@ impl Live {
         let (from_clients, receipts) = self.delivery.take_inputs(now.instant, &self.ledger);
         inputs.extend(from_clients);
 
+        self.engine.observe_signals(self.observes);
         let Ok(mut output) = catch_unwind(AssertUnwindSafe(|| run(&mut self.engine, &inputs)))
         else {
             (self.phase, self.ending) = (Phase::Stopped, Some(Ending::Died(number)));
             return self.record(now, Entry::Death { tick: number }, None);
         };
+        let is_idle = inputs.is_empty() && output.signals.is_empty() && output.events.is_empty();
+        if self.observes && !(is_idle && output.requests.is_empty()) {
+            let (signals, commands) =
+                (mem::take(&mut output.signals), output.commands().cloned().collect());
+            let observed = Observed { tick: number, inputs: inputs.clone(), signals, commands };
+            self.effects.push_back(Effect::Observed(Box::new(observed)));
+        }
         self.effects.extend(output.requests.drain(..).map(Effect::Ask));
 
         let (started, stopped) = (output.started, output.stopped);

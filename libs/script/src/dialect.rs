@@ -110,6 +110,11 @@ impl<'a> Context<'_, 'a, '_> {
         self.compiler.note_heard(signal);
     }
 
+    /// In `finish`: whether any script gives an extension's call a parameter of this name.
+    pub fn is_ever_given(&self, param: &str) -> bool {
+        self.compiler.given.contains(param)
+    }
+
     /// Adds a `<function>` for later expressions to call.
     pub fn function(&mut self, element: &Element) {
         self.compiler.add_function(element);

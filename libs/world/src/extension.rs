@@ -1,5 +1,7 @@
 //! The running half of the extension point. The compiler's half is `dramaturg_script::Dialect`.
 
+use std::any::Any;
+
 use dramaturg_script::program::{AgentId, CodeId, GroupId, Program, SignalId, Slot, TemplateId};
 use dramaturg_script::{Formula, Text, Value};
 use dramaturg_source::Span;
@@ -18,7 +20,7 @@ use crate::{CauseId, Event, Fault, Input, Outcome, RequestId, Tick};
 /// Like the world, it must be deterministic, and must not let an [`AgentId`] decide anything that
 /// shows: ids change at a restore, so its snapshot is keyed by names.
 #[allow(unused_variables)]
-pub trait Extension: Send + Sync {
+pub trait Extension: Any + Send + Sync {
     /// The key of its state in a snapshot.
     fn name(&self) -> &'static str;
 

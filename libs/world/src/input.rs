@@ -82,6 +82,17 @@ pub enum Outcome {
     Timeout,
 }
 
+impl Outcome {
+    /// As a script is told it.
+    pub fn status(&self) -> &'static str {
+        match self {
+            Outcome::Ok(_) => "ok",
+            Outcome::Failed(_) => "failed",
+            Outcome::Timeout => "timeout",
+        }
+    }
+}
+
 /// Pausing is not here: a paused engine is simply not ticked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -279,6 +279,10 @@ impl World {
         self.requests.for_services().collect()
     }
 
+    pub fn extension<T: Extension>(&self) -> Option<&T> {
+        self.extensions.iter().flatten().find_map(|it| (&**it as &dyn std::any::Any).downcast_ref())
+    }
+
     /// Each living agent's pose, in agent order.
     pub fn for_each_pose(&self, mut visit: impl FnMut(&Text, &Pose)) {
         for &id in &self.cast.living {

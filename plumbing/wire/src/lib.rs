@@ -3,12 +3,16 @@
 //! What comes off the wire is checked as it is converted: an engine type that this crate gives
 //! back has finite numbers, and is within the script language's limits.
 
+mod ape;
 mod convert;
 mod frame;
+mod scenes;
 pub mod subject;
 
+pub use ape::{decode_answer, encode_question};
 pub use convert::Malformed;
 pub use frame::SharedFrame;
+pub use scenes::scene_store;
 
 /// The package `dramaturg.v1`. Serde gives protobuf's canonical JSON.
 #[allow(clippy::all, reason = "generated")]

@@ -6,7 +6,7 @@ use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use dramaturg_delivery::{FromClient, LinkId, ToClient};
-use dramaturg_engine::{Input, Outcome, Show};
+use dramaturg_engine::{Input, Outcome, Request, RequestId, Show};
 use dramaturg_journal::{AppendError, Checksum, Durability, Source, UnixMs};
 use dramaturg_live::{CallError, Effect, Ending, Live, Now, Released};
 use dramaturg_wire::v1;
@@ -14,8 +14,11 @@ use tokio::sync::mpsc::error::TrySendError;
 use tokio::sync::{OwnedSemaphorePermit, mpsc, oneshot};
 
 use crate::Reporter;
+use crate::asker::Asker;
+use crate::metrics::Meter;
 use crate::poses::Sampler;
 use crate::storage::Storage;
+use crate::tracer::Tracer;
 
 /// Events taken in a row before the clock is looked at again.
 const EVENTS_IN_A_ROW: usize = 64;
@@ -46,6 +49,8 @@ pub(crate) enum Event {
         permit: OwnedSemaphorePermit,
     },
     Visit(Visit, OwnedSemaphorePermit),
+    Reply(RequestId, Outcome),
+    Services(Vec<String>),
     Reload(Arc<Show>),
     ShutDown,
     Appended(Result<(), AppendError>),
@@ -61,6 +66,11 @@ pub(crate) struct Conductor {
     storage: Storage,
     sampler: Sampler,
     reporter: Reporter,
+    asker: Asker,
+    tracer: Tracer,
+    meter: Meter,
+    /// Those of the last tick, which are sent together.
+    requests: Vec<Request>,
     links: HashMap<LinkId, mpsc::Sender<ToClient>>,
     /// Those who wait to hear that their input has been committed.
     senders: HashMap<Source, Vec<Answer>>,
@@ -70,19 +80,37 @@ pub(crate) struct Conductor {
 }
 
 impl Conductor {
-    pub fn new(live: Live, storage: Storage, sampler: Sampler, reporter: Reporter) -> Self {
+    pub fn new(
+        live: Live,
+        storage: Storage,
+        sampler: Sampler,
+        reporter: Reporter,
+        asker: Asker,
+        tracer: Tracer,
+    ) -> Self {
         let (links, senders, serve_at) = (HashMap::new(), HashMap::new(), Instant::now());
-        Conductor { live, storage, sampler, reporter, links, senders, serve_at, backed_up: false }
+        Conductor {
+            live,
+            storage,
+            sampler,
+            reporter,
+            asker,
+            tracer,
+            meter: Meter::new(),
+            requests: Vec::new(),
+            links,
+            senders,
+            serve_at,
+            backed_up: false,
+        }
     }
 
     pub fn run(mut self, events: &Receiver<Event>) -> Ending {
         let mut ended = None;
         loop {
-            self.live.advance(now());
-            while let Some(effect) = self.live.poll_effect(now()) {
-                self.perform(effect);
-            }
+            self.advance();
             let now = now();
+            self.meter.take_stock(now.instant, &self.live);
             if self.serve_at <= now.instant {
                 self.serve_links(now);
             }
@@ -107,9 +135,31 @@ impl Conductor {
         }
     }
 
+    /// Runs a tick if one is due, and does all that is waiting to be done.
+    fn advance(&mut self) {
+        let (began, due, tick) = (now(), self.live.tick_due(), self.live.engine().next_tick());
+        self.live.advance(began);
+        while let Some(effect) = self.live.poll_effect(now()) {
+            self.perform(effect);
+        }
+        let engine = self.live.engine();
+        self.asker.ask(engine, std::mem::take(&mut self.requests), |it| self.tracer.request(it));
+        if engine.next_tick() != tick {
+            let lateness =
+                due.map_or(Duration::ZERO, |due| began.instant.saturating_duration_since(due));
+            self.meter.ticked(
+                began.instant.elapsed(),
+                lateness.as_secs_f64() * engine.show().rate() >= 1.0,
+            );
+        }
+    }
+
     fn take(&mut self, event: Event) {
         let now = now();
-        if !matches!(event, Event::Message(_, FromClient::Input { .. }, _) | Event::Send { .. }) {
+        if !matches!(
+            event,
+            Event::Message(_, FromClient::Input { .. }, _) | Event::Send { .. } | Event::Reply(..)
+        ) {
             self.serve_at = now.instant;
         }
         match event {
@@ -134,7 +184,12 @@ impl Conductor {
                 }
             }
             Event::Visit(visit, _permit) => visit(&mut self.live, now),
-            Event::Reload(show) => self.live.reload(now, show),
+            Event::Reply(request, outcome) => self.live.reply(request, outcome),
+            Event::Services(names) => self.live.set_services(names),
+            Event::Reload(show) => {
+                self.asker.warm_up(&show);
+                self.live.reload(now, show);
+            }
             Event::ShutDown => self.live.shut_down(now),
             Event::Appended(result) => self.live.appended(now, result),
             Event::Checkpointed(hash) => self.live.checkpointed(now, hash),
@@ -145,10 +200,8 @@ impl Conductor {
         match effect {
             Effect::Append(append) => self.storage.append(append),
             Effect::Checkpoint(job) => self.storage.checkpoint(*job),
-            Effect::Ask(request) => {
-                let why = format!("no service offers {}", request.service);
-                self.live.reply(request.id, Outcome::Failed(why));
-            }
+            Effect::Observed(observed) => self.tracer.observe(*observed),
+            Effect::Ask(request) => self.requests.push(request),
             Effect::Released(tick) => self.release(*tick),
             Effect::Notice(notice) if notice.is_warning() => self.reporter.warn(notice),
             Effect::Notice(notice) => self.reporter.info(notice),
@@ -157,6 +210,7 @@ impl Conductor {
 
     fn release(&mut self, Released { output, rows, receipts, durability }: Released) {
         self.serve_at = Instant::now();
+        self.tracer.committed(output.tick);
         let unjournaled = durability == Durability::Unjournaled;
         for answer in receipts.keys().filter_map(|source| self.senders.remove(source)).flatten() {
             // The sender may have given up.

@@ -10,6 +10,7 @@ use dramaturg_delivery::LinkId;
 use dramaturg_engine::{Engine, Show};
 use dramaturg_journal::Source;
 use dramaturg_live::{CallError, Live, Now};
+use dramaturg_service::telemetry::Trace;
 use dramaturg_wire::v1;
 use prost::Message;
 use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore, oneshot};
@@ -19,6 +20,7 @@ use tonic::Status;
 use crate::conductor::Event;
 use crate::messages;
 use crate::poses::Poses;
+use crate::tracer::Crossing;
 
 /// Calls that may be in the conductor's queue at once. Others wait their turn.
 const QUEUED_CALLS: usize = 64;
@@ -40,6 +42,7 @@ struct Shared {
     welcome: std::sync::Mutex<v1::Welcome>,
     poses: Poses,
     bus: Bus,
+    crossing: Crossing,
 }
 
 fn ended<E>(_: E) -> Status {
@@ -60,6 +63,7 @@ impl Handle {
             welcome: welcome(show).into(),
             poses,
             bus,
+            crossing: Crossing::default(),
         }))
     }
 
@@ -95,6 +99,10 @@ impl Handle {
         &self.0.bus
     }
 
+    pub(crate) fn crossing(&self) -> &Crossing {
+        &self.0.crossing
+    }
+
     async fn permit(&self) -> Result<OwnedSemaphorePermit, Status> {
         self.0.calls.clone().acquire_owned().await.map_err(ended)
     }
@@ -109,7 +117,11 @@ impl Handle {
         answered.await.map_err(ended)
     }
 
-    pub(crate) async fn send(&self, request: v1::SendRequest) -> Result<v1::SendResponse, Status> {
+    pub(crate) async fn send(
+        &self,
+        request: v1::SendRequest,
+        parent: Option<Trace>,
+    ) -> Result<v1::SendResponse, Status> {
         let bytes = request.encoded_len();
         let source = match request.key.len() {
             0 => Source::call(&dramaturg_bus::unique_id()),
@@ -118,6 +130,7 @@ impl Handle {
         };
         let input = messages::sent(request.kind)
             .map_err(|malformed| Status::invalid_argument(malformed.to_string()))?;
+        self.crossing().expect(&input, parent);
         let (answer, answered) = oneshot::channel();
         self.tell(Event::Send { source, input, bytes, answer, permit: self.permit().await? });
         answered.await.map_err(ended)?.map_err(|error| match error {

@@ -4,16 +4,19 @@
 //! Whoever puts an event there holds a permit for it, so the queue is bounded; and whatever the
 //! conductor hands out goes into a bounded queue, or waits in the show until there is room.
 
+mod asker;
 mod conductor;
 mod handle;
 mod link;
 mod messages;
+mod metrics;
 mod poses;
 mod provider;
 pub mod remote;
 mod report;
 mod storage;
 mod story;
+mod tracer;
 mod transport;
 
 pub use handle::Handle;

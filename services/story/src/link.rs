@@ -101,8 +101,9 @@ where
 
     let welcome = handle.welcome();
     stream::poll_fn(move |context| {
-        let _held = (&open, &being_read);
-        responses.poll_recv(context).map(|next| next.map(|it| messages::to_client(it, &welcome)))
+        let _held = &being_read;
+        let sent = |message| messages::to_client(message, &welcome, open.0.crossing());
+        responses.poll_recv(context).map(|next| next.map(sent))
     })
 }
 
@@ -117,7 +118,7 @@ async fn read(open: Arc<Open>, heard: impl Stream<Item = Heard>, silence: Durati
         };
         let (bytes, message) = match next {
             Ok(Some(Heard::Request(request))) => {
-                (request.encoded_len(), messages::from_client(request))
+                (request.encoded_len(), messages::from_client(request, open.0.crossing()))
             }
             Ok(Some(Heard::Malformed(why))) => (0, FromClient::Malformed(why)),
             Ok(Some(Heard::Life)) => {

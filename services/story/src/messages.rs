@@ -4,19 +4,26 @@ use dramaturg_delivery::{Farewell, FromClient, Hello, Item, Phase, ToClient};
 use dramaturg_engine::Input;
 use dramaturg_journal::Durability;
 use dramaturg_live::{Action, Status};
+use dramaturg_service::telemetry::Trace;
 use dramaturg_wire::{Malformed, v1};
 use prost::Message;
+
+use crate::tracer::Crossing;
 
 /// More than a client can have been sent in the five minutes that it may be behind.
 const MAX_WAITING: usize = 4096;
 
-pub(crate) fn from_client(request: v1::ConnectRequest) -> FromClient {
+pub(crate) fn from_client(request: v1::ConnectRequest, crossing: &Crossing) -> FromClient {
     use v1::connect_request::Message::*;
     let bytes = request.encoded_len();
     match request.message {
         Some(Hello(hello)) => FromClient::Hello(from_hello(hello)),
-        Some(Input(v1::Input { number, kind, .. })) => {
-            FromClient::Input { number, item: item(kind).map_err(|why| why.to_string()), bytes }
+        Some(Input(v1::Input { number, kind, traceparent })) => {
+            let item = item(kind).map_err(|why| why.to_string());
+            if let (Ok(Item::Input(input)), false) = (&item, traceparent.is_empty()) {
+                crossing.expect(input, Trace::from_traceparent(&traceparent));
+            }
+            FromClient::Input { number, item, bytes }
         }
         Some(Alive(alive)) => {
             let waiting = alive.waiting.into_iter().take(MAX_WAITING).map(Into::into).collect();
@@ -52,7 +59,11 @@ pub(crate) fn sent(kind: Option<v1::send_request::Kind>) -> Result<Input, Malfor
 }
 
 /// `welcome` has the show's name and rate.
-pub(crate) fn to_client(message: ToClient, welcome: &v1::Welcome) -> v1::ConnectResponse {
+pub(crate) fn to_client(
+    message: ToClient,
+    welcome: &v1::Welcome,
+    crossing: &Crossing,
+) -> v1::ConnectResponse {
     use v1::connect_response::Message::*;
     let message = match message {
         ToClient::Welcome { resumed } => Welcome(v1::Welcome { resumed, ..welcome.clone() }),
@@ -60,7 +71,14 @@ pub(crate) fn to_client(message: ToClient, welcome: &v1::Welcome) -> v1::Connect
             previous: batch.previous,
             position: batch.position,
             reset: batch.reset,
-            commands: batch.commands.iter().map(|command| command.as_ref().into()).collect(),
+            commands: batch
+                .commands
+                .iter()
+                .map(|command| v1::Command {
+                    traceparent: crossing.traceparent(command.id),
+                    ..command.as_ref().into()
+                })
+                .collect(),
             phase: phase(batch.phase).into(),
             held: batch.held,
         }),

@@ -9,12 +9,15 @@ use dramaturg_bus::Bus;
 use dramaturg_engine::Show;
 use dramaturg_journal::{NewerFormat, Retention};
 use dramaturg_live::{Afresh, Ending, Live, Opening, Options, Start};
+use dramaturg_service::telemetry::Telemetry;
 use dramaturg_service::{Access, ListenError, Listener};
 use tokio::sync::{oneshot, watch};
 use tokio::task::{JoinSet, block_in_place};
 
+use crate::asker::Asker;
 use crate::conductor::{self, Conductor};
 use crate::storage::{Journal, ReplicaError};
+use crate::tracer::Tracer;
 use crate::transport::{bus, site};
 use crate::{Folder, Handle, Level, Reporter, poses};
 
@@ -82,9 +85,17 @@ impl Story {
         let (events, inbox) = mpsc::channel();
         let (poses, sampler) = poses::start(config.pose_rate)?;
         let handle = Handle::new(&show, events.clone(), poses, bus.clone());
-        let (live, opening) =
+        let asker = Asker::new(handle.clone());
+        let services = asker.watch_services().await;
+        asker.warm_up(&show);
+        let (mut live, opening) =
             block_in_place(|| Live::open(show, &*journal.folder, options, conductor::now))
                 .map_err(|newer| StartError::NewerJournal(config.journal.clone(), newer))?;
+
+        live.set_services(services);
+        if Telemetry::is_on() {
+            live.observe();
+        }
 
         let running = watch::Sender::new(());
         let ended = || {
@@ -103,7 +114,8 @@ impl Story {
         })?;
         reporter.info(format!("{} is at http://{address}", handle.welcome().show));
 
-        let conductor = Conductor::new(live, storage, sampler, reporter);
+        let tracer = Tracer::new(handle.crossing().clone());
+        let conductor = Conductor::new(live, storage, sampler, reporter, asker, tracer);
         let (end, ending) = oneshot::channel();
         let thread = thread::Builder::new().name("conductor".into()).stack_size(STACK_BYTES);
         thread.spawn(move || end.send(conductor.run(&inbox)))?;

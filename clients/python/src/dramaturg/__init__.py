@@ -13,6 +13,7 @@ the caller may block, and may use a client from any thread.
 from dramaturg._client import Client, connect
 from dramaturg._errors import BacklogError, DisconnectedError, DramaturgError, RefusedError
 from dramaturg._poses import Pose
+from dramaturg._provide import provide
 from dramaturg._schedule import Command
 from dramaturg._values import Value, Vector
 
@@ -27,4 +28,5 @@ __all__ = [
     "Value",
     "Vector",
     "connect",
+    "provide",
 ]

@@ -10,8 +10,8 @@ from dramaturg.v1.client_pb2 import ConnectRequest, ConnectResponse
 from dramaturg.v1.pose_pb2 import PoseFrame
 from dramaturg.v1.story_pb2 import WatchPosesRequest, WatchPosesResponse
 
-_SERVICE = "/dramaturg.v1.StoryService"
-_OPTIONS = [
+SERVICE = "/dramaturg.v1.StoryService"
+OPTIONS = [
     # Otherwise a new channel inherits an old one's wait between attempts, which grows to minutes.
     ("grpc.use_local_subchannel_pool", 1),
     # A show is on the venue's own network, not beyond its web proxy.
@@ -19,21 +19,25 @@ _OPTIONS = [
 ]
 
 
+def credentials(token: str | None) -> tuple[tuple[str, str], ...]:
+    if token and not (token.isascii() and token.isprintable()):
+        raise ValueError("a token is printable ASCII")
+    return (("authorization", f"Bearer {token}"),) if token else ()
+
+
 class Grpc:
     is_lossy = False
 
     def __init__(self, address: str, token: str | None) -> None:
-        if token and not (token.isascii() and token.isprintable()):
-            raise ValueError("a token is printable ASCII")
         self.place = address
-        self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
+        self._metadata = credentials(token)
 
     async def link(
         self, requests: AsyncIterator[ConnectRequest]
     ) -> AsyncGenerator[ConnectResponse, None]:
         async with self._channel() as channel:
             connect = channel.stream_stream(
-                f"{_SERVICE}/Connect", ConnectRequest.SerializeToString, ConnectResponse.FromString
+                f"{SERVICE}/Connect", ConnectRequest.SerializeToString, ConnectResponse.FromString
             )
             async for response in connect(requests, metadata=self._metadata):
                 yield response
@@ -41,7 +45,7 @@ class Grpc:
     async def poses(self) -> AsyncGenerator[PoseFrame, None]:
         async with self._channel() as channel:
             watch = channel.unary_stream(
-                f"{_SERVICE}/WatchPoses",
+                f"{SERVICE}/WatchPoses",
                 WatchPosesRequest.SerializeToString,
                 WatchPosesResponse.FromString,
             )
@@ -51,7 +55,7 @@ class Grpc:
     @asynccontextmanager
     async def _channel(self) -> AsyncIterator[grpc.aio.Channel]:
         try:
-            async with grpc.aio.insecure_channel(self.place, _OPTIONS) as channel:
+            async with grpc.aio.insecure_channel(self.place, OPTIONS) as channel:
                 yield channel
         except grpc.aio.AioRpcError as error:
             if error.code() == grpc.StatusCode.UNAUTHENTICATED:

@@ -1,4 +1,4 @@
-"""Python's values as a script's."""
+"""Python's values as a script's, and back."""
 
 import math
 import numbers
@@ -40,6 +40,20 @@ def encode(value: Value, depth: int = 0) -> value_pb2.Value:
     raise TypeError(
         f"a script takes a number, a str, a bool, a Vector or a list, not {type(value).__name__}"
     )
+
+
+def decode(value: value_pb2.Value) -> Value:
+    match value.WhichOneof("kind"):
+        case "vector":
+            return Vector(value.vector.x, value.vector.y, value.vector.z)
+        case "list":
+            return [decode(item) for item in value.list.items]
+        case "bool":
+            return value.bool
+        case "text":
+            return value.text
+        case _:
+            return value.number
 
 
 def triple(values: Iterable[float]) -> list[float]:

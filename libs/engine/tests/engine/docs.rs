@@ -41,6 +41,22 @@ fn the_language_pages_shows_print_what_follows_them() {
 }
 
 #[test]
+fn the_scene_pages_shows_print_what_follows_them() {
+    let page = read("docs/scenes.md");
+    let blocks = blocks(&page);
+    let shows = blocks.windows(2).filter(|pair| pair[0].0 == "xml");
+    assert_eq!(shows.clone().count(), 3);
+    for pair in shows {
+        let mut bundle = Bundle::single(pair[0].1);
+        bundle.files.insert("room.obj".into(), blocks[0].1.into());
+        let compiled = Show::compile(&bundle, "show.xml");
+        assert_eq!(compiled.report.to_string(), "");
+        let printed = play_every_way(&compiled.show.unwrap(), &Run { ticks: 90, ..Run::default() });
+        assert_eq!(compare(&printed.unwrap(), pair[1].1), Ok(()));
+    }
+}
+
+#[test]
 fn the_testing_pages_examples_work_on_the_starter() {
     let (page, starter) = (read("docs/testing.md"), read("examples/starter/show.xml"));
     let [("xml", tests), ("json", first_line), ("jsonl", input)] = blocks(&page)[..] else {

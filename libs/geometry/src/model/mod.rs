@@ -179,6 +179,11 @@ impl Model {
         Bounds::around(self.objects.values().flat_map(|placements| self.vertices(placements)))
     }
 
+    /// The smallest box that holds a spare mesh, in its body's frame.
+    pub fn spare_bounds(&self, name: &str) -> Option<Bounds> {
+        Bounds::around(self.vertices(self.spares.get(name)?))
+    }
+
     /// The name, the triangles and the vertices of each spare mesh.
     pub(crate) fn spares(
         &self,

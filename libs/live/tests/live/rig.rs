@@ -130,7 +130,7 @@ impl Rig {
                     keepsakes.add(tick.output.tick, &tick.output.persisted, &tick.rows);
                     self.disk.insert(Name::Persistent, keepsakes.store(Tick(0)).to_bytes());
                 }
-                Effect::Ask(_) | Effect::Notice(_) => {}
+                Effect::Ask(_) | Effect::Notice(_) | Effect::Observed(_) => {}
             }
         }
     }

@@ -150,6 +150,7 @@ impl Body<'_, '_> {
     /// For an extension: one operand for each parameter, in which those that are optional or that
     /// take the rest are lists of what was given.
     fn padded_arguments(&mut self, bound: &Bound) -> Vec<Operand> {
+        self.cx.given.extend(bound.given.iter().map(|(param, _)| param.name));
         let operand = |param: &Param| {
             let given = self.named(bound, param.name);
             if param.count == Count::One {

@@ -14,6 +14,8 @@ mod references;
 mod statement;
 mod syscommand;
 
+use std::collections::BTreeSet;
+
 use dramaturg_source::{Diagnostic, Diagnostics, Span};
 use foldhash::HashMap;
 
@@ -36,6 +38,8 @@ pub(crate) struct Compiler<'a> {
     pub show: &'a Element,
     pub sheets: Vec<Sheet<'a>>,
     pub label_spans: HashMap<(&'static str, String), Span>,
+    /// The parameters that some call of an extension's has been given.
+    pub given: BTreeSet<&'static str>,
     vocabulary: &'a Vocabulary,
     functions: Functions,
     facts: Facts,
@@ -70,6 +74,7 @@ impl<'a> Compiler<'a> {
         let functions = Functions::new(show, &sheets, &mut diagnostics);
         let (label_spans, facts, size) = Default::default();
         let mut compiler = Compiler {
+            given: BTreeSet::new(),
             program,
             diagnostics,
             show,

@@ -167,13 +167,14 @@ impl World {
     ) {
         match row.asker {
             Asker::Agent { name, reply, .. } => {
-                let (status, value) = match outcome {
-                    Outcome::Ok(value) => ("ok", value.clone().unwrap_or("".into())),
-                    Outcome::Failed(reason) => ("failed", reason.as_str().into()),
-                    Outcome::Timeout => ("timeout", "".into()),
+                let value = match outcome {
+                    Outcome::Ok(value) => value.clone().unwrap_or("".into()),
+                    Outcome::Failed(reason) => reason.as_str().into(),
+                    Outcome::Timeout => "".into(),
                 };
-                let args =
-                    std::iter::once(status.into()).chain(row.service.map(|_| value)).collect();
+                let args = std::iter::once(outcome.status().into())
+                    .chain(row.service.map(|_| value))
+                    .collect();
                 arrived.replies.push(Message::from_engine(name, reply, args, cause));
             }
             Asker::Extension(name) => self.hooks(|extension, stage| {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use dramaturg_bus::{Bus, Error, Message, Result, Subject, Subscription};
 use dramaturg_delivery::{Farewell, MAX_LINKS, ToClient};
+use dramaturg_service::telemetry::Trace;
 use dramaturg_service::{Call, Endpoint, Gauges, Identity, Offer, Service};
 use dramaturg_wire::v1::{connect_request, connect_response};
 use dramaturg_wire::{subject, v1};
@@ -59,9 +60,9 @@ pub(crate) async fn offer(
         let gauges = controls.gauges();
         let mut links = Links { bus: &bus, handle: &handle, reporter, tasks: JoinSet::new() };
         tokio::select! {
-            () = answer(sends, |request| handle.send(request)) => {}
-            () = answer(controls, |request| handle.control(request)) => {}
-            () = answer(reads, |request| handle.read_state(request)) => {}
+            () = answer(sends, |request, parent| handle.send(request, parent)) => {}
+            () = answer(controls, |request, _| handle.control(request)) => {}
+            () = answer(reads, |request, _| handle.read_state(request)) => {}
             () = links.serve(up, subjects.down()) => {}
             () = publish_poses(&bus, &handle, subjects.poses()) => {}
             () = measure(&handle, gauges) => {}
@@ -73,7 +74,7 @@ pub(crate) async fn offer(
     })
 }
 
-async fn answer<Q, A, F>(endpoint: Endpoint, work: impl Fn(Q) -> F)
+async fn answer<Q, A, F>(endpoint: Endpoint, work: impl Fn(Q, Option<Trace>) -> F)
 where
     Q: prost::Message + Default,
     A: prost::Message,
@@ -81,8 +82,9 @@ where
 {
     let work = &work;
     let one = move |call: Call| async move {
+        let parent = Trace::read(|name| call.request.headers.get(name));
         let answered = match Q::decode(call.request.payload.clone()) {
-            Ok(request) => timeout(CALL_DEADLINE, work(request))
+            Ok(request) => timeout(CALL_DEADLINE, work(request, parent))
                 .await
                 .unwrap_or_else(|_| Err(Status::unavailable("the show is not ticking"))),
             Err(error) => Err(Status::invalid_argument(error.to_string())),
@@ -148,7 +150,9 @@ impl Links<'_> {
                 }
                 Ok(_) => ToClient::Goodbye(Farewell::Retry, "the show has no such link".into()),
             };
-            let goodbye = messages::to_client(goodbye, &v1::Welcome::default()).encode_to_vec();
+            let goodbye =
+                messages::to_client(goodbye, &v1::Welcome::default(), self.handle.crossing())
+                    .encode_to_vec();
             let _ = self.bus.publish(Message::new(down.child(&name), goodbye)).await;
         }
     }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use dramaturg_service::telemetry::Trace;
 use dramaturg_wire::v1::story_service_server::{StoryService, StoryServiceServer};
 use dramaturg_wire::{MAX_MESSAGE_BYTES, SharedFrame, v1};
 use futures_util::stream::BoxStream;
@@ -50,7 +51,8 @@ impl StoryService for Handle {
     }
 
     async fn send(&self, request: Request<v1::SendRequest>) -> Answer<v1::SendResponse> {
-        Handle::send(self, request.into_inner()).await.map(Response::new)
+        let parent = Trace::read(|name| request.metadata().get(name)?.to_str().ok());
+        Handle::send(self, request.into_inner(), parent).await.map(Response::new)
     }
 
     async fn control(&self, request: Request<v1::ControlRequest>) -> Answer<v1::ControlResponse> {

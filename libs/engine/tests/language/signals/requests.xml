@@ -5,6 +5,6 @@
   <action signal="SEA" params="status"><syscommand>log {@status} from {@SENDER}</syscommand></action>
 </agent>
 <!-- expect
-1 A log failed: no service named weather
+1 A log failed: no service offers weather
 1 A log failed from SYSTEM
 -->

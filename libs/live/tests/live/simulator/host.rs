@@ -136,7 +136,7 @@ impl Host {
                     process.keepsakes.add(tick.output.tick, &tick.output.persisted, &tick.rows);
                 }
                 Effect::Notice(Notice::JournalFailing(_)) => process.exposed = true,
-                Effect::Notice(_) | Effect::Ask(_) => {}
+                Effect::Notice(_) | Effect::Ask(_) | Effect::Observed(_) => {}
             }
         } else {
             let is_well = || process.live.status().journal_alarm.is_none();

@@ -7,7 +7,7 @@ use dramaturg_service::{CallError, Identity, Instance, Offer, Refusal, Service, 
 use dramaturg_testing::NatsServer;
 use futures_util::StreamExt;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+use crate::PATIENCE;
 
 fn ray() -> Subject {
     Subject::ROOT.child("ape").child("ray")

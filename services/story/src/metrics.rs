@@ -1,0 +1,120 @@
+//! What a running show reports to Prometheus.
+
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use dramaturg_ape::Service;
+use dramaturg_engine::{CacheCounts, Outcome};
+use dramaturg_live::Live;
+use dramaturg_service::metrics::{
+    Histogram, HistogramVec, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, counter, counters,
+    gauge, gauges, raise_to, timer, timers,
+};
+
+struct Metrics {
+    tick_seconds: Histogram,
+    late_ticks: IntCounter,
+    slipped_ticks: IntCounter,
+    clients: IntGauge,
+    journal_alarm: IntGauge,
+    queues: IntGaugeVec,
+    references: IntCounterVec,
+    requests: IntCounterVec,
+    request_seconds: HistogramVec,
+}
+
+static METRICS: LazyLock<Metrics> = LazyLock::new(|| Metrics {
+    tick_seconds: timer("tick_seconds", "The time that a tick takes."),
+    late_ticks: counter(
+        "late_ticks_total",
+        "Ticks that began a whole tick or more after they were due.",
+    ),
+    slipped_ticks: counter(
+        "slipped_ticks_total",
+        "Ticks of time that the show's clock has given up.",
+    ),
+    clients: gauge("clients", "Clients that are connected."),
+    journal_alarm: gauge("journal_alarm", "1 while the journal is failing."),
+    queues: gauges(
+        "queue_length",
+        "What waits: inputs for a tick, appends for the journal, requests for a reply.",
+        &["queue"],
+    ),
+    references: counters(
+        "reference_cache_total",
+        "Look-ups of names that scripts fill in.",
+        &["result"],
+    ),
+    requests: counters("requests_total", "Scripts' requests to services.", &["service", "outcome"]),
+    request_seconds: timers("request_seconds", "From a request to its outcome.", &["service"]),
+});
+
+/// Reading a show's state for the gauges is not worth doing in every tick.
+const STOCK_EVERY: Duration = Duration::from_millis(250);
+
+pub(crate) struct Meter {
+    next_stock: Instant,
+    /// The engine's own counts, which begin again with each engine.
+    references: CacheCounts,
+}
+
+impl Meter {
+    pub fn new() -> Self {
+        Meter { next_stock: Instant::now(), references: CacheCounts::default() }
+    }
+
+    pub fn ticked(&self, took: Duration, is_late: bool) {
+        METRICS.tick_seconds.observe(took.as_secs_f64());
+        METRICS.late_ticks.inc_by(is_late.into());
+    }
+
+    pub fn take_stock(&mut self, now: Instant, live: &Live) {
+        if now < self.next_stock {
+            return;
+        }
+        self.next_stock = now + STOCK_EVERY;
+        let status = live.status();
+        raise_to(&METRICS.slipped_ticks, status.slipped_ticks);
+        METRICS.clients.set(status.clients.len() as i64);
+        METRICS.journal_alarm.set(status.journal_alarm.is_some().into());
+        for (queue, length) in
+            [("inputs", status.waiting_inputs), ("journal", status.unstored_appends)]
+        {
+            METRICS.queues.with_label_values(&[queue]).set(length as i64);
+        }
+        let counts = live.engine().cache_counts();
+        let before = std::mem::replace(&mut self.references, counts);
+        for (result, now, before) in
+            [("hit", counts.hits, before.hits), ("miss", counts.misses, before.misses)]
+        {
+            METRICS
+                .references
+                .with_label_values(&[result])
+                .inc_by(now.checked_sub(before).unwrap_or(now));
+        }
+    }
+}
+
+/// A request that is on its way.
+pub(crate) struct Asked {
+    service: &'static str,
+    began: Instant,
+}
+
+impl Asked {
+    pub fn begin(service: &str) -> Self {
+        METRICS.queues.with_label_values(&["requests"]).inc();
+        // A script can make up any number of names, and each label is kept for ever.
+        Asked {
+            service: Service::named(service).map_or("other", Service::name),
+            began: Instant::now(),
+        }
+    }
+
+    pub fn end(self, outcome: &Outcome) {
+        METRICS.queues.with_label_values(&["requests"]).dec();
+        METRICS.requests.with_label_values(&[self.service, outcome.status()]).inc();
+        let seconds = self.began.elapsed().as_secs_f64();
+        METRICS.request_seconds.with_label_values(&[self.service]).observe(seconds);
+    }
+}
