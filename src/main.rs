@@ -9,6 +9,7 @@ mod check;
 mod failure;
 mod load;
 mod new;
+mod plan;
 mod progress;
 mod replay;
 mod run;
@@ -54,6 +55,8 @@ enum Command {
     Replay(replay::Args),
     /// Ask a scene's file about rays, lines of sight and paths
     Ape(ape::Args),
+    /// Find a plot for an HDDL or PDDL problem
+    Plan(plan::Args),
     /// Run one service of a lab
     Serve(serve::Args),
     /// List who is on the bus, what each can do, and its load
@@ -83,6 +86,7 @@ fn main() -> ExitCode {
         Command::Send(args) => send::run(args),
         Command::Replay(args) => replay::run(&args),
         Command::Ape(args) => ape::run(&args),
+        Command::Plan(args) => plan::run(&args),
         Command::Serve(args) => serve::run(&args),
         Command::Services(args) => services::run(&args),
     };

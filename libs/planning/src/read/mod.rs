@@ -16,7 +16,7 @@ mod unsupported;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use dramaturg_source::{Diagnostic, Diagnostics, Report, Sources};
+use dramaturg_source::{Diagnostic, Diagnostics, Report, Sources, Span};
 
 pub use self::conditions::{MAX_VARIABLES, Scope};
 pub use self::declarations::MAX_TYPES;
@@ -24,7 +24,9 @@ pub use self::effects::MAX_EFFECT_FORMS;
 use self::names::Names;
 pub use self::sections::{Definition, Fields};
 pub use self::tree::{Form, Items, MAX_NESTING, Tree};
+use crate::Solution;
 use crate::model::{Callee, Model, ObjectId, PredicateId, TypeId};
+use crate::verify::{Flaw, read_plan};
 
 /// A file as it was saved, and what to call it in diagnostics.
 #[derive(Clone, Copy, Debug)]
@@ -76,6 +78,19 @@ impl Reader {
     pub fn parse(&mut self, file: File<'_>) -> Option<Tree> {
         let id = self.sources.add_saved(file.path, file.bytes, &mut self.diagnostics)?;
         Tree::parse(id, self.sources.text(id), &mut self.diagnostics)
+    }
+
+    /// A plan in the competition's format, as [`read_plan`] takes it.
+    pub fn plan(&mut self, file: File<'_>) -> Option<Solution> {
+        let id = self.sources.add_saved(file.path, file.bytes, &mut self.diagnostics)?;
+        let text = Some(self.sources.text(id)).filter(|_| !self.diagnostics.has_errors())?;
+        let flawed = |Flaw { line, message }| {
+            let mut lines = text.split_inclusive('\n').map(str::len);
+            let start = lines.by_ref().take(line.map_or(0, |line| line - 1)).sum();
+            let length = line.and(lines.next()).map_or(0, |length| length - 1);
+            self.diagnostics.error(Span::new(id, start..start + length), message);
+        };
+        read_plan(&self.model, text).map_err(flawed).ok()
     }
 
     /// As far as it has been read.
