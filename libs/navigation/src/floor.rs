@@ -2,7 +2,6 @@
 
 use dramaturg_geometry::Space;
 use foldhash::HashSet;
-use rstar::AABB;
 
 use crate::cut::ON_LINE;
 use crate::footprint::Footprint;
@@ -39,12 +38,9 @@ impl NavMesh {
         let footprints: Vec<_> = outlines.map(|outline| Footprint::new(self, &outline)).collect();
         let mut cut: Option<Surface> = None;
         for footprint in &footprints {
-            let [min, max] = footprint.bounds;
-            let near = self
-                .index
-                .locate_in_envelope_intersecting(AABB::from_corners(min.into(), max.into()));
-            let mut polygons: Vec<u32> = near.map(|entry| entry.data).collect();
+            let mut polygons: Vec<u32> = self.index.near(footprint.bounds).collect();
             polygons.sort_unstable();
+            polygons.dedup();
             for polygon in polygons {
                 let surface = cut.as_ref().unwrap_or(&self.surface);
                 let obstructed = |&piece: &u32| {

@@ -14,6 +14,8 @@ mod flight;
 mod floor;
 mod footprint;
 mod graph;
+mod index;
+mod landmarks;
 mod locate;
 mod mesh;
 mod path;

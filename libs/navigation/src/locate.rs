@@ -1,7 +1,5 @@
 //! Puts points on the mesh.
 
-use std::ops::ControlFlow;
-
 use dramaturg_geometry::Point;
 
 use crate::plan::{CELL, Xz};
@@ -42,36 +40,42 @@ impl NavMesh {
     /// nearest such place; and how far amiss that is, in the scene's unit.
     pub(crate) fn locate(&self, point: Point) -> (Spot, f64) {
         let at = self.frame.plan(point);
-        let mut best = (Spot { polygon: NONE, at, height: point[1] }, f64::INFINITY);
-        let consider = |polygon: u32, best: &mut (Spot, f64)| {
-            let near = self.surface.nearest(polygon, at);
-            let height = self.height(polygon, near);
-            // Height within the walker counts for a little, so that of two floors the nearer wins.
-            let above = point[1] - height;
-            let vertical = if above < 0.0 {
-                -above
-            } else {
-                above / 4.0 + (above - self.walker.height).max(0.0)
-            };
-            let amiss = (near - at).length() * self.frame.step + vertical;
-            if (amiss, polygon) < (best.1, best.0.polygon) {
-                *best = (Spot { polygon, at: near, height }, amiss);
-            }
+        let on = |polygon: u32, near: Xz| {
+            let spot = Spot { polygon, at: near, height: self.height(polygon, near) };
+            (spot, (near - at).length() * self.frame.step + self.amiss(point[1] - spot.height))
         };
-        _ = self.index.locate_all_at_point_int(at.into(), |entry| {
-            consider(entry.data, &mut best);
-            ControlFlow::<()>::Continue(())
-        });
-        if best.0.at != at || best.1 > self.walker.sway() {
-            for (entry, square) in self.index.nearest_neighbor_iter_with_distance_2(at.into()) {
-                // The step to spare keeps rounding, and so the tree's shape, from settling a tie.
-                if (square.sqrt() - 1.0) * self.frame.step > best.1 {
-                    break;
+        let mut best = (Spot { polygon: NONE, at, height: point[1] }, f64::INFINITY);
+        for &polygon in self.index.at(at).iter().filter(|&&polygon| self.surface.holds(polygon, at))
+        {
+            let found = on(polygon, at);
+            if found.1 <= self.walker.sway() {
+                return found;
+            } else if found.1 < best.1 {
+                best = found;
+            }
+        }
+        // In steps of the lattice: all that is this near in the plan has been looked at.
+        let mut reach = 0.0;
+        while reach < best.1 / self.frame.step {
+            reach = (best.1 / self.frame.step).min(self.index.side() + 4.0 * reach);
+            for polygon in self.index.near([at - Xz::new(reach, reach), at + Xz::new(reach, reach)])
+            {
+                let within = reach.min(best.1 / self.frame.step);
+                if self.surface.polygon(polygon).squared_gap(at) <= within * within {
+                    let found = on(polygon, self.surface.nearest(polygon, at));
+                    if found.1 < best.1 {
+                        best = found;
+                    }
                 }
-                consider(entry.data, &mut best);
             }
         }
         best
+    }
+
+    /// What it counts against a floor that a point is so far above it. Height within the walker counts for
+    /// a little, so that of two floors the nearer wins.
+    fn amiss(&self, above: f64) -> f64 {
+        if above < 0.0 { -above } else { above / 4.0 + (above - self.walker.height).max(0.0) }
     }
 
     /// Whether a walker on `spot` has come to `point`. It has if the point is on a wall that it is next to.
@@ -92,8 +96,7 @@ impl NavMesh {
         for (id, polygon) in
             (0..).zip(&surface.polygons).filter(|(_, polygon)| polygon.island == island)
         {
-            let gap = goal.max(polygon.bounds[0]).min(polygon.bounds[1]) - goal;
-            if gap.dot(gap) < least {
+            if polygon.squared_gap(goal) < least {
                 let at = surface.nearest(id, goal);
                 let spot = Spot { polygon: id, at, height: self.relief.height(polygon.patch, at) };
                 if square(&spot) < least {

@@ -1,10 +1,8 @@
 //! A baked navigation mesh.
 
-use rstar::RTree;
-use rstar::primitives::{GeomWithData, Rectangle};
-
 use crate::Walker;
 use crate::graph::Graph;
+use crate::index::Index;
 use crate::plan::{Frame, Xz};
 use crate::relief::Relief;
 use crate::surface::Surface;
@@ -16,19 +14,13 @@ pub struct NavMesh {
     pub(crate) surface: Surface,
     pub(crate) relief: Relief,
     pub(crate) graph: Option<Graph>,
-    /// The polygons, by their bounds. The tree's shape depends on the platform's logarithms, so nothing
-    /// may depend on the order in which it gives them.
-    pub(crate) index: RTree<GeomWithData<Rectangle<[f64; 2]>, u32>>,
+    pub(crate) index: Index,
 }
 
 impl NavMesh {
     pub(crate) fn new(walker: Walker, frame: Frame, mut surface: Surface, relief: Relief) -> Self {
         surface.survey(&relief);
-        let entries = surface.polygons.iter().zip(0..).map(|(polygon, id)| {
-            let [min, max] = polygon.bounds;
-            GeomWithData::new(Rectangle::from_corners(min.into(), max.into()), id)
-        });
-        let index = RTree::bulk_load(entries.collect());
+        let index = Index::new(&surface.polygons);
         Self { walker, frame, graph: Graph::new(&surface), surface, relief, index }
     }
 

@@ -50,11 +50,11 @@ impl Xz {
     }
 
     pub fn min(self, other: Self) -> Self {
-        Self::new(self.x.min(other.x), self.z.min(other.z))
+        Self::new(lesser(self.x, other.x), lesser(self.z, other.z))
     }
 
     pub fn max(self, other: Self) -> Self {
-        Self::new(self.x.max(other.x), self.z.max(other.z))
+        Self::new(greater(self.x, other.x), greater(self.z, other.z))
     }
 
     pub fn nearest_on(self, [a, b]: [Self; 2]) -> Self {
@@ -74,6 +74,15 @@ impl Xz {
     }
 }
 
+/// Unlike `f64::min`, which takes care over NaN, this is one instruction.
+pub(crate) fn lesser<T: PartialOrd>(a: T, b: T) -> T {
+    if a < b { a } else { b }
+}
+
+pub(crate) fn greater<T: PartialOrd>(a: T, b: T) -> T {
+    if a > b { a } else { b }
+}
+
 /// The least and greatest corners of the rectangle round some places.
 pub(crate) fn bounds(places: impl IntoIterator<Item = Xz>) -> [Xz; 2] {
     let far = Xz::new(f64::INFINITY, f64::INFINITY);
@@ -83,30 +92,6 @@ pub(crate) fn bounds(places: impl IntoIterator<Item = Xz>) -> [Xz; 2] {
 /// Each side of a closed outline.
 pub(crate) fn sides<T: Copy>(outline: &[T]) -> impl Iterator<Item = [T; 2]> {
     outline.iter().zip(outline.iter().cycle().skip(1)).map(|(&a, &b)| [a, b])
-}
-
-/// Douglas and Peucker's simplification. Of the items between `first` and `last`, passes to `keep`, in
-/// no order, enough that none strays from the line through those by more than `tolerance`.
-/// `stray(i, [a, b])` is how far item `i` is from the line through items `a` and `b`.
-pub(crate) fn thin_out(
-    [first, last]: [usize; 2],
-    tolerance: f64,
-    stray: impl Fn(usize, [usize; 2]) -> f64,
-    mut keep: impl FnMut(usize),
-) {
-    let mut later = Vec::new();
-    let mut span = Some([first, last]);
-    while let Some([a, b]) = span {
-        let strays = (a + 1..b).map(|i| (stray(i, [a, b]), i));
-        span = match strays.max_by(|p, q| p.0.total_cmp(&q.0)) {
-            Some((distance, i)) if distance > tolerance => {
-                keep(i);
-                later.push([i, b]);
-                Some([a, i])
-            }
-            _ => later.pop(),
-        };
-    }
 }
 
 /// Where the lattice lies in the scene.

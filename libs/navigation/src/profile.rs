@@ -4,7 +4,7 @@ use dramaturg_geometry::Point;
 
 use crate::Floor;
 use crate::locate::Spot;
-use crate::plan::{self, CELL};
+use crate::plan::{CELL, Xz};
 use crate::relief::{Leg, Station};
 use crate::search::Search;
 use crate::sight::{Eye, Mark, Sight};
@@ -16,7 +16,9 @@ const SHORTEST: f64 = 0.05;
 pub(crate) struct Profile {
     trail: Vec<u32>,
     stations: Vec<Station>,
-    kept: Vec<usize>,
+    /// The stations that are to be kept, nearest last, while those before them are settled.
+    ahead: Vec<usize>,
+    kept: Vec<Station>,
 }
 
 impl Profile {
@@ -52,10 +54,14 @@ impl Profile {
             // A leg no longer than the ramp that is made of a step has no room for another point.
             let inset = mesh.radius().max(CELL) / along.length();
             if !level && inset < 0.5 {
-                let leg = Leg { from: from.at, along, inset };
+                let leg = Leg {
+                    from: from.at,
+                    along,
+                    per_step: Xz::new(1.0 / along.x, 1.0 / along.z),
+                    inset,
+                };
                 self.survey(floor, &mut search.sight, &leg, [from, to], heights);
-                let stations = self.kept.iter().map(|&i| self.stations[i]);
-                points.extend(stations.map(|station| {
+                points.extend(self.kept.iter().map(|station| {
                     mesh.frame.point(from.at + along * station.share, station.height)
                 }));
             }
@@ -101,16 +107,32 @@ impl Profile {
             begin = end;
         }
         self.stations.push(Station { share: 1.0, height: heights[1] });
+        self.thin_out(mesh.walker.sway());
+    }
 
-        let stray = |i: usize, ends: [usize; 2]| {
-            let (station, [a, b]) = (self.stations[i], ends.map(|end| self.stations[end]));
-            (a.height + (b.height - a.height) * (station.share - a.share) / (b.share - a.share)
-                - station.height)
-                .abs()
-        };
-        plan::thin_out([0, self.stations.len() - 1], mesh.walker.sway(), stray, |i| {
-            self.kept.push(i)
-        });
-        self.kept.sort_unstable();
+    /// Douglas and Peucker's simplification: keeps stations until none is further than `sway` from the path.
+    fn thin_out(&mut self, sway: f64) {
+        let mut from = 0;
+        self.ahead.push(self.stations.len() - 1);
+        while let Some(&to) = self.ahead.last() {
+            let [a, b] = [self.stations[from], self.stations[to]];
+            let slope = (b.height - a.height) / (b.share - a.share);
+            let mut furthest = (sway, None);
+            for (i, station) in self.stations[..to].iter().enumerate().skip(from + 1) {
+                let stray = (a.height + slope * (station.share - a.share) - station.height).abs();
+                if stray > furthest.0 {
+                    furthest = (stray, Some(i));
+                }
+            }
+            if let (_, Some(i)) = furthest {
+                self.ahead.push(i);
+            } else {
+                self.ahead.pop();
+                self.kept.push(b);
+                from = to;
+            }
+        }
+        // The leg's own end.
+        self.kept.pop();
     }
 }

@@ -41,6 +41,8 @@ pub(crate) struct Station {
 pub(crate) struct Leg {
     pub from: Xz,
     pub along: Xz,
+    /// The reciprocals of `along`, which may be infinite.
+    pub per_step: Xz,
     /// How far from the border of a patch to take its height, as a share of the leg. A step between two
     /// patches then makes a short ramp.
     pub inset: f64,
@@ -77,28 +79,29 @@ impl Relief {
     /// Adds the heights along a part of a leg, in order.
     pub fn follow(
         &self,
-        patch: u32,
+        mut patch: u32,
         leg: &Leg,
-        [begin, end]: [f64; 2],
+        [mut begin, end]: [f64; 2],
         stations: &mut Vec<Station>,
     ) {
-        if let Patch::Split { along_z, at, beyond } = self.patches[patch as usize] {
-            let [first, last] = [begin, end]
-                .map(|share| coordinate(leg.from + leg.along * share, along_z) - f64::from(at));
-            let side = |offset: f64| if offset < 0.0 { patch + 1 } else { beyond };
-            if side(first) == side(last) {
-                return self.follow(side(first), leg, [begin, end], stations);
+        while let Patch::Split { along_z, at, beyond } = self.patches[patch as usize] {
+            let rate = coordinate(leg.per_step, along_z);
+            let crossing = (f64::from(at) - coordinate(leg.from, along_z)) * rate;
+            let [first, second] =
+                if rate > 0.0 { [patch + 1, beyond] } else { [beyond, patch + 1] };
+            // No height would be taken in a shorter part.
+            if (begin + leg.inset < crossing) & (crossing < end - leg.inset) {
+                self.follow(first, leg, [begin, crossing], stations);
+                begin = crossing;
             }
-            let crossing = begin + (end - begin) * first / (first - last);
-            self.follow(side(first), leg, [begin, crossing], stations);
-            return self.follow(side(last), leg, [crossing, end], stations);
+            patch = if 2.0 * crossing >= begin + end { first } else { second };
         }
         let station =
             |share| Station { share, height: self.height(patch, leg.from + leg.along * share) };
         if end - begin > 2.0 * leg.inset {
             stations.extend([station(begin + leg.inset), station(end - leg.inset)]);
         } else if end > begin {
-            stations.push(station(begin.midpoint(end)));
+            stations.push(station((begin + end) / 2.0));
         }
     }
 
@@ -108,7 +111,14 @@ impl Relief {
         let [min, max] = plan::bounds(samples.iter().map(|sample| sample.at));
         let along_z = max.z - min.z > max.x - min.x;
         let side = coordinate(max - min, along_z);
-        let tolerance = if side <= SMALL { walker.sway() } else { walker.height / 100.0 };
+        // Built floors are level but for steps, and are kept so. Ground need only be roughly followed.
+        let level_pairs =
+            samples.windows(2).filter(|pair| pair[0].height == pair[1].height).count();
+        let tolerance = match side {
+            ..=SMALL => walker.sway(),
+            _ if 2 * level_pairs > samples.len() => walker.height / 100.0,
+            _ => walker.sway() / 2.0,
+        };
         self.patches.push(plane(samples, walker.height * 1e-6));
         if side <= CELL
             || samples

@@ -1,24 +1,46 @@
 //! The shortest way between two points of an island, by A* over the corners that it may turn at.
 
 use crate::NONE;
-use crate::graph::{self, Graph, Link};
+use crate::graph::{Graph, Link};
+use crate::landmarks::Bearings;
 use crate::plan::Xz;
 use crate::queue::Queue;
-use crate::sight::{Cone, Eye, Sight};
+use crate::sight::{Cone, Eye, Mark, Sight};
 use crate::surface::{Hand, Surface};
 
 #[derive(Clone, Copy, Default)]
 struct Visit {
     /// The search that the rest is about, so that nothing needs clearing between two.
     search: u32,
+    /// The best way so far: the corner before, the link from there, and its length from the start.
     before: u32,
-    /// From the start, by the best way so far.
+    link: Link,
     length: f64,
-    /// What is left at the least, or less than 0 if that has not been worked out.
-    left: f32,
-    hand: Hand,
     sees_goal: bool,
     queued: bool,
+}
+
+/// What stays the same through one search.
+#[derive(Clone, Copy)]
+pub(crate) struct Trip<'a> {
+    pub surface: &'a Surface,
+    /// With none, the search looks about it at each corner.
+    pub graph: Option<&'a Graph>,
+    pub start: Eye,
+    pub goal: Eye,
+}
+
+impl Trip<'_> {
+    fn to_goal(self, corner: u32) -> f64 {
+        (self.surface.corner(corner).at - self.goal.at).length()
+    }
+}
+
+#[derive(Default)]
+struct Frontier {
+    number: u32,
+    visits: Vec<Visit>,
+    queue: Queue,
 }
 
 #[derive(Default)]
@@ -26,84 +48,96 @@ pub(crate) struct Search {
     pub sight: Sight,
     /// The points that the path turns at, with both its ends.
     pub turns: Vec<Eye>,
-    number: u32,
-    visits: Vec<Visit>,
-    queue: Queue,
-    links: Vec<Link>,
+    frontier: Frontier,
+    seen: Vec<u32>,
 }
 
 impl Search {
     /// Finds the turns, and says if it did so within the budget. If not, they end at the corner that came
     /// nearest to the goal.
-    pub fn run(
-        &mut self,
-        surface: &Surface,
-        graph: Option<&Graph>,
-        [start, goal]: [Eye; 2],
-        budget: u64,
-    ) -> bool {
+    pub fn run(&mut self, trip: Trip, budget: u64) -> bool {
         self.sight.steps = 0;
-        self.turns.clear();
-        if self.sight.aim(surface, start, goal).is_some() {
-            self.turns.extend([start, goal]);
-            return true;
-        }
-        self.begin(surface);
-        let mut links = std::mem::take(&mut self.links);
-        self.links_from(surface, goal, None, &mut links);
-        for link in &links {
-            self.visit(link.to).sees_goal = true;
-        }
-        let landmarks = graph.map(|graph| (graph, graph.bearings(&links)));
-        let straight = |corner: u32| (surface.corner(corner).at - goal.at).length();
-        let at_least = |corner: u32| {
-            let by_landmarks = landmarks
-                .as_ref()
-                .map_or(0.0, |(graph, bearings)| graph.at_least(corner, bearings));
-            by_landmarks.max(straight(corner) as f32)
+        let (mut last, arrived) = match self.sight.aim(trip.surface, trip.start, trip.goal) {
+            Some(_) => (NONE, true),
+            None => self.explore(trip, budget),
         };
-        self.links_from(surface, start, None, &mut links);
-        self.follow(NONE, 0.0, &links, at_least);
-
-        let (mut last, mut nearest, mut arrived) = (NONE, (start.at - goal.at).length(), false);
-        while let Some((_, corner)) = self.queue.pop()
-            && self.sight.steps < budget
-        {
-            let visit = self.visits[corner as usize];
-            if !std::mem::take(&mut self.visits[corner as usize].queued) {
-                continue;
-            }
-            // Nothing in the queue promises less, and from here the promise is the straight line itself.
-            if visit.sees_goal {
-                (last, arrived) = (corner, true);
-                break;
-            }
-            if straight(corner) < nearest {
-                (last, nearest) = (corner, straight(corner));
-            }
-            if let Some(graph) = graph {
-                self.sight.steps += 1;
-                self.follow(corner, visit.length, graph.links(corner, visit.hand), at_least);
-            } else {
-                let came_from =
-                    surface.corners.get(visit.before as usize).map_or(start.at, |before| before.at);
-                let cone = tight(surface, corner, visit.hand, came_from);
-                self.links_from(surface, Eye::corner(surface, corner), Some(cone), &mut links);
-                self.follow(corner, visit.length, &links, at_least);
-            }
-        }
-        self.links = links;
-
-        self.turns.extend(arrived.then_some(goal));
+        self.turns.clear();
+        self.turns.extend(arrived.then_some(trip.goal));
         while last != NONE {
-            self.turns.push(Eye::corner(surface, last));
-            last = self.visits[last as usize].before;
+            self.turns.push(Eye::corner(trip.surface, last));
+            last = self.frontier.visits[last as usize].before;
         }
-        self.turns.push(start);
+        self.turns.push(trip.start);
         self.turns.reverse();
         arrived
     }
 
+    /// Gives the last corner, and whether the goal is in view of it.
+    fn explore(&mut self, trip: Trip, budget: u64) -> (u32, bool) {
+        let Trip { surface, start, goal, .. } = trip;
+        self.frontier.begin(surface);
+        self.look_round(trip, goal);
+        for &corner in &self.seen {
+            self.frontier.visit(corner).sees_goal = true;
+        }
+        let last_legs = self.seen.iter().map(|&corner| (corner, trip.to_goal(corner) as f32));
+        let bearings = trip.graph.map(|graph| graph.landmarks.bearings(last_legs));
+        self.look_round(trip, start);
+        let links = self.seen.iter().filter_map(|&to| Link::new(surface, start, to));
+        self.frontier.follow(trip, &bearings, (NONE, 0.0), links);
+
+        let mut nearest = ((goal.at - start.at).length(), NONE);
+        while let Some((_, corner)) = self.frontier.queue.pop()
+            && self.sight.steps < budget
+        {
+            let visit = self.frontier.visits[corner as usize];
+            if !std::mem::take(&mut self.frontier.visits[corner as usize].queued) {
+                continue;
+            }
+            // Nothing else promises less, and from here the promise is the straight line itself.
+            if visit.sees_goal {
+                return (corner, true);
+            }
+            if trip.to_goal(corner) < nearest.0 {
+                nearest = (trip.to_goal(corner), corner);
+            }
+            if let Some(graph) = trip.graph {
+                self.sight.steps += 1;
+                self.frontier.follow(
+                    trip,
+                    &bearings,
+                    (corner, visit.length),
+                    graph.onward(&visit.link),
+                );
+            } else {
+                let came_from =
+                    surface.corners.get(visit.before as usize).map_or(start.at, |before| before.at);
+                let eye = Eye::corner(surface, corner);
+                self.sight.corners(
+                    surface,
+                    eye,
+                    Some(tight(surface, &visit.link, came_from)),
+                    &mut self.seen,
+                );
+                let links = self.seen.iter().filter_map(|&to| Link::new(surface, eye, to));
+                self.frontier.follow(trip, &bearings, (corner, visit.length), links);
+            }
+        }
+        (nearest.1, false)
+    }
+
+    /// Finds the corners in view of one end: at least, those that a path from it could turn at.
+    fn look_round(&mut self, trip: Trip, end: Eye) {
+        match (trip.graph, end.on) {
+            (Some(graph), Mark::Polygon(polygon)) => {
+                graph.first_turns(polygon, end.at, &mut self.seen)
+            }
+            _ => self.sight.corners(trip.surface, end, None, &mut self.seen),
+        }
+    }
+}
+
+impl Frontier {
     fn begin(&mut self, surface: &Surface) {
         if self.number == u32::MAX {
             self.number = 0;
@@ -117,49 +151,37 @@ impl Search {
     fn visit(&mut self, corner: u32) -> &mut Visit {
         let visit = &mut self.visits[corner as usize];
         if visit.search != self.number {
-            *visit = Visit {
-                search: self.number,
-                length: f64::INFINITY,
-                left: -1.0,
-                ..Visit::default()
-            };
+            *visit = Visit { search: self.number, length: f64::INFINITY, ..Visit::default() };
         }
         visit
     }
 
-    fn links_from(
+    fn follow(
         &mut self,
-        surface: &Surface,
-        eye: Eye,
-        cone: Option<Cone>,
-        links: &mut Vec<Link>,
+        trip: Trip,
+        bearings: &Option<Bearings>,
+        (from, so_far): (u32, f64),
+        links: impl Iterator<Item = Link>,
     ) {
-        links.clear();
-        graph::find_links(surface, &mut self.sight, eye, cone, links);
-    }
-
-    fn follow(&mut self, from: u32, so_far: f64, links: &[Link], at_least: impl Fn(u32) -> f32) {
         for link in links {
             let length = so_far + f64::from(link.length);
             let visit = self.visit(link.to);
             if length < visit.length {
-                if visit.left < 0.0 {
-                    visit.left = at_least(link.to);
-                }
-                (visit.length, visit.before, visit.hand, visit.queued) =
-                    (length, from, link.hand, true);
-                let promise = length as f32 + visit.left;
-                self.queue.push(promise, link.to);
+                (visit.before, visit.link, visit.length, visit.queued) = (from, link, length, true);
+                let by_landmarks =
+                    bearings.as_ref().map_or(0.0, |bearings| bearings.at_least(link.to));
+                self.queue
+                    .push(length as f32 + by_landmarks.max(trip.to_goal(link.to) as f32), link.to);
             }
         }
     }
 }
 
 /// The headings in which a path stays tight round a corner: from straight on, round to the wall.
-fn tight(surface: &Surface, corner: u32, hand: Hand, came_from: Xz) -> Cone {
-    let corner = surface.corner(corner);
-    let (any, straight_on) = (corner.headings(hand), Cone::along(corner.at - came_from));
-    match hand {
+fn tight(surface: &Surface, arrival: &Link, came_from: Xz) -> Cone {
+    let corner = surface.corner(arrival.to);
+    let (any, straight_on) = (corner.headings(arrival.hand), Cone::along(corner.at - came_from));
+    match arrival.hand {
         Hand::Right => Cone { left: straight_on.left, ..any },
         Hand::Left => Cone { right: straight_on.right, ..any },
     }

@@ -6,7 +6,7 @@ use crate::plan::Xz;
 use crate::surface::Surface;
 
 /// In radians. A heading exactly along a wall, as most are in a building, must not be lost to rounding.
-const SLACK: f64 = 1e-7;
+const SLACK: f64 = 1e-6;
 /// In radians. A corner this near to a cone is in it. Being less than the slack, it is then also found by
 /// the cone that is aimed at it.
 const GRAZE: f64 = 1e-9;
@@ -34,8 +34,8 @@ impl Cone {
         }
     }
 
-    fn holds(self, heading: Xz) -> bool {
-        self.right.cross(heading) >= 0.0 && heading.cross(self.left) >= 0.0
+    pub fn holds(self, heading: Xz) -> bool {
+        (self.right.cross(heading) >= 0.0) & (heading.cross(self.left) >= 0.0)
     }
 
     fn overlap(self, other: Self) -> Option<Self> {
@@ -114,24 +114,11 @@ impl Sight {
         cone: Option<Cone>,
         mut stop: impl FnMut(Mark) -> bool,
     ) -> Option<Sighting> {
-        self.windows.clear();
-        let near = match eye.on {
-            Mark::Polygon(polygon) => {
-                self.look_out(surface, eye, polygon, cone, &mut stop).then_some(polygon)
-            }
-            Mark::Corner(corner) => {
-                let mut polygons =
-                    surface.fan(surface.corner(corner).edge).map(|edge| surface.edge(edge).polygon);
-                polygons.find(|&polygon| self.look_out(surface, eye, polygon, cone, &mut stop))
-            }
-        };
-        if let Some(polygon) = near {
+        if let Some(polygon) = self.begin(surface, eye, cone, &mut stop) {
             return Some(Sighting { polygon, window: NONE });
         }
         let mut window = 0;
-        while let Some(&Window { edge, .. }) = self.windows.get(window as usize)
-            && self.windows.len() < MAX_WINDOWS
-        {
+        while let Some(Window { edge, .. }) = self.window(window) {
             self.steps += 1;
             let polygon = surface.edge(edge).polygon;
             if stop(Mark::Polygon(polygon)) || self.look_through(surface, eye.at, window, &mut stop)
@@ -141,6 +128,23 @@ impl Sight {
             window += 1;
         }
         None
+    }
+
+    /// Finds the corners in view, some more than once.
+    pub fn corners(
+        &mut self,
+        surface: &Surface,
+        eye: Eye,
+        cone: Option<Cone>,
+        corners: &mut Vec<u32>,
+    ) {
+        corners.clear();
+        self.look(surface, eye, cone, |mark| {
+            if let Mark::Corner(corner) = mark {
+                corners.push(corner);
+            }
+            false
+        });
     }
 
     /// Looks straight from one point at another.
@@ -153,6 +157,36 @@ impl Sight {
         let window = |id: u32| self.windows.get(id as usize);
         std::iter::successors(window(sighting.window), move |last| window(last.before))
             .map(|window| window.edge)
+    }
+
+    /// Each polygon that the last look passed into, with the headings in which it did.
+    pub fn entered<'a>(&'a self, surface: &'a Surface) -> impl Iterator<Item = (u32, Cone)> + 'a {
+        self.windows.iter().map(|window| (surface.edge(window.edge).polygon, window.cone))
+    }
+
+    fn window(&self, id: u32) -> Option<Window> {
+        self.windows.get(id as usize).copied().filter(|_| self.windows.len() < MAX_WINDOWS)
+    }
+
+    /// Looks at the polygons that the eye is in or on, and gives the one that it was stopped at.
+    fn begin(
+        &mut self,
+        surface: &Surface,
+        eye: Eye,
+        cone: Option<Cone>,
+        stop: &mut impl FnMut(Mark) -> bool,
+    ) -> Option<u32> {
+        self.windows.clear();
+        match eye.on {
+            Mark::Polygon(polygon) => {
+                self.look_out(surface, eye, polygon, cone, stop).then_some(polygon)
+            }
+            Mark::Corner(corner) => {
+                let mut polygons =
+                    surface.fan(surface.corner(corner).edge).map(|edge| surface.edge(edge).polygon);
+                polygons.find(|&polygon| self.look_out(surface, eye, polygon, cone, stop))
+            }
+        }
     }
 
     /// Looks at the sides of a polygon that the eye is in or on.

@@ -36,6 +36,14 @@ pub(crate) struct Polygon {
     pub bounds: [Xz; 2],
 }
 
+impl Polygon {
+    /// No more than the square of the distance to a point.
+    pub fn squared_gap(&self, at: Xz) -> f64 {
+        let gap = at.max(self.bounds[0]).min(self.bounds[1]) - at;
+        gap.dot(gap)
+    }
+}
+
 /// Where a wall turns away from the floor.
 #[derive(Clone, Copy)]
 pub(crate) struct Corner {
@@ -59,6 +67,12 @@ impl Corner {
     pub fn hand(&self, heading: Xz) -> Option<Hand> {
         let (right, left) = (self.tangents.right.cross(heading), heading.cross(self.tangents.left));
         (right * left >= 0.0).then_some(if right + left > 0.0 { Hand::Right } else { Hand::Left })
+    }
+
+    /// A measure of the angle from a heading of length 1 to the wall that a path would go on along.
+    pub fn yet_to_turn(&self, hand: Hand, heading: Xz) -> u16 {
+        let wall = if hand == Hand::Right { self.tangents.right } else { -self.tangents.left };
+        ((1.0 - wall.dot(heading)) * f64::from(i16::MAX)) as u16
     }
 
     pub fn headings(&self, hand: Hand) -> Cone {
@@ -132,6 +146,14 @@ impl Surface {
         successors(Some(polygon), |&piece| {
             Some(self.polygon(piece).sibling).filter(|&next| next != NONE)
         })
+    }
+
+    pub fn holds(&self, polygon: u32, at: Xz) -> bool {
+        self.polygon(polygon).squared_gap(at) == 0.0
+            && self
+                .ring(polygon)
+                .map(|edge| self.ends(edge))
+                .all(|[a, b]| (b - a).cross(at - a) >= 0.0)
     }
 
     /// The point of a polygon that is nearest to `at`.

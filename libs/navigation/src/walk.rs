@@ -4,6 +4,7 @@ use dramaturg_geometry::Point;
 
 use crate::locate::Spot;
 use crate::path;
+use crate::search::Trip;
 use crate::{Floor, Outcome, Path, PathError, Pathfinder};
 
 impl Pathfinder {
@@ -40,8 +41,13 @@ impl Pathfinder {
         };
 
         let (goal, mut outcome) = floor.destination(start, to);
-        let ends = [start, goal].map(|spot| spot.eye(surface));
-        let arrived = self.search.run(surface, floor.graph(), ends, self.budget);
+        let trip = Trip {
+            surface,
+            graph: floor.graph(),
+            start: start.eye(surface),
+            goal: goal.eye(surface),
+        };
+        let arrived = self.search.run(trip, self.budget);
         if !arrived {
             outcome = Outcome::OutOfBudget;
         }

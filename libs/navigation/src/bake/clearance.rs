@@ -44,26 +44,30 @@ pub(super) fn measure(field: &Field, radius: f64, margin: f64) -> Room {
 
 impl Room {
     /// Where the outline crosses the line from an open place to the next cell, which it cannot step to.
-    /// That is strictly between the two centres, so outlines never cross or touch.
-    pub fn border(&self, field: &Field, id: u32, way: usize) -> Xz {
+    /// That is strictly between the two centres, so outlines never cross or touch. Also gives
+    /// how far short of the margin that leaves it.
+    pub fn border(&self, field: &Field, id: u32, way: usize) -> (Xz, f64) {
         let place = &field.places[id as usize];
         let link = place.links[way];
         let walls = [id, link].map(|id| field.walls.get(*self.walls.get(id as usize)? as usize));
         let along = |steps: u32| place.centre() + WAYS[way] * f64::from(steps);
+        let squeeze = |steps: u32| {
+            walls
+                .iter()
+                .flatten()
+                .map(|wall| self.margin - along(steps).distance_to(wall.ends))
+                .fold(0.0, f64::max)
+        };
         let (mut clear, mut blocked) =
             (1, if link == NONE { CELL as u32 / 2 } else { CELL as u32 });
         while blocked - clear > 1 {
             let middle = u32::midpoint(clear, blocked);
-            if walls
-                .iter()
-                .flatten()
-                .all(|wall| along(middle).distance_to(wall.ends) >= self.margin)
-            {
+            if squeeze(middle) == 0.0 {
                 clear = middle;
             } else {
                 blocked = middle;
             }
         }
-        along(clear)
+        (along(clear), squeeze(clear))
     }
 }

@@ -5,7 +5,7 @@
 //!    of the triangles that stop a walker elsewhere.
 //! 3. `clearance` measures from those edges, so a wall is placed far more finely than a cell.
 //! 4. `tiling` covers the places that have room with small triangles.
-//! 5. `triangulation` takes out every vertex that the outline does not need.
+//! 5. `simplify` takes out of that `triangulation` every vertex that the `outline` does not need.
 //! 6. `polygons` joins what is left, and gives each polygon its heights.
 //!
 //! No stage lays the floors out in layers: each follows links, so storeys may overlap in any way.
@@ -13,6 +13,7 @@
 mod clearance;
 mod field;
 mod grid;
+mod outline;
 mod polygons;
 mod raster;
 mod simplify;
@@ -45,9 +46,9 @@ pub enum BakeError {
     NoFloor,
 }
 
-/// How far the outline may be straightened, as a share of the radius. This takes two or three sides to
-/// round a corner, and every further one would cost each query.
-const STRAIGHTEN: f64 = 1.0 / 12.0;
+/// How far the outline may be straightened, as a share of the radius. Two vertices then round a square
+/// corner, and any more would slow every query. It is first drawn that much wider, or nearly.
+const STRAIGHTEN: f64 = 1.0 / 6.0;
 
 impl NavMesh {
     /// Finds where `walker` can go among `triangles`, which may be wound either way.
@@ -64,7 +65,7 @@ impl NavMesh {
         // Cells cannot tell the sides of a wall apart for anything thinner than one of them.
         let radius = (walker.radius / grid.frame.step).max(CELL / 2.0);
         let tolerance = radius.max(2.0 * CELL) * STRAIGHTEN;
-        let mut room = clearance::measure(&field, radius, radius + tolerance / 2.0);
+        let mut room = clearance::measure(&field, radius, radius + 0.75 * tolerance);
         let mut triangulation = tiling::cover(&field, &mut room);
         simplify::simplify(&mut triangulation, tolerance);
         let (surface, relief) = polygons::join(&triangulation, &field, &room, walker);

@@ -76,12 +76,12 @@ impl Tiler<'_> {
     fn vertex(&mut self, id: u32, way: usize) -> u32 {
         let Steps { field, room } = self.steps;
         *self.vertices.entry((id, way)).or_insert_with(|| {
-            let at = if way == CENTRE {
-                field.places[id as usize].centre()
+            let (at, squeeze) = if way == CENTRE {
+                (field.places[id as usize].centre(), 0.0)
             } else {
                 room.border(field, id, way)
             };
-            self.triangulation.add_vertex(at, id)
+            self.triangulation.add_vertex(at, id, squeeze)
         })
     }
 

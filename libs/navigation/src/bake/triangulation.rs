@@ -12,6 +12,8 @@ pub(super) struct Vertex {
     pub at: Xz,
     /// The place of the field that it is at or beside.
     pub place: u32,
+    /// How much nearer to its wall it is than the outline should be, for want of room.
+    pub squeeze: f64,
     /// Any edge that leaves it.
     edge: u32,
 }
@@ -35,8 +37,8 @@ pub(super) fn previous(edge: u32) -> u32 {
 }
 
 impl Triangulation {
-    pub fn add_vertex(&mut self, at: Xz, place: u32) -> u32 {
-        self.vertices.push(Vertex { at, place, edge: NONE });
+    pub fn add_vertex(&mut self, at: Xz, place: u32, squeeze: f64) -> u32 {
+        self.vertices.push(Vertex { at, place, squeeze, edge: NONE });
         self.vertices.len() as u32 - 1
     }
 
@@ -75,7 +77,7 @@ impl Triangulation {
         self.vertices[self.start(edge) as usize].at
     }
 
-    /// The edges that leave a vertex, leftwards. If it is on the outline, the first is too.
+    /// The edges that leave a vertex, leftwards.
     pub fn fan(&self, vertex: u32, fan: &mut Vec<u32>) {
         let any = self.vertices[vertex as usize].edge;
         let mut first = any;

@@ -25,7 +25,7 @@ fn a_scene_gives_the_same_bits_everywhere() {
         .fold(0_u64, |hash, byte| hash.wrapping_mul(257).wrapping_add(byte.into()));
     assert_eq!(
         (hash, walk(&mesh, [1.0; 3], [4.0; 3]).length),
-        (9861414011752968617, 24.153103281498232)
+        (13706776632970851269, 24.169527440480007)
     );
 }
 

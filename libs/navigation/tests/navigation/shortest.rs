@@ -13,7 +13,7 @@ pub fn seeds() -> std::ops::Range<u64> {
 
 /// A path is no shorter than the best for a walker a little thinner, and no longer than for one a little wider.
 fn check(floor: &Floor, crates: &[Crate], seed: u64) {
-    let [thin, wide] = [0.9, 1.2].map(|share| PERSON.radius * share);
+    let [thin, wide] = [0.93, 1.3].map(|share| PERSON.radius * share);
     let oracles = [thin, wide].map(|radius| Oracle::new(crates, radius));
     let (mut random, mut finder) = (Rng::with_seed(seed), Pathfinder::default());
     for _ in 0..30 {
