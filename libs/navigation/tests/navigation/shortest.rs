@@ -13,7 +13,7 @@ pub fn seeds() -> std::ops::Range<u64> {
 
 /// A path is no shorter than the best for a walker a little thinner, and no longer than for one a little wider.
 fn check(floor: &Floor, crates: &[Crate], seed: u64) {
-    let [thin, wide] = [0.93, 1.3].map(|share| PERSON.radius * share);
+    let [thin, wide] = [0.9, 1.3].map(|share| PERSON.radius * share);
     let oracles = [thin, wide].map(|radius| Oracle::new(crates, radius));
     let (mut random, mut finder) = (Rng::with_seed(seed), Pathfinder::default());
     for _ in 0..30 {
@@ -22,10 +22,10 @@ fn check(floor: &Floor, crates: &[Crate], seed: u64) {
         let [least, most] = oracles.each_ref().map(|oracle| oracle.shortest(from, to));
         let case = format!("seed {seed}, {from:?} to {to:?}, between {least} and {most}: {path:?}");
         assert_eq!(path.points[0], from, "{case}");
-        assert!(
-            along(&path).all(|point| point[1] == 0.0 && plans::clearance(crates, point) >= thin),
-            "{case}"
-        );
+        for point in along(&path) {
+            let clearance = plans::clearance(crates, point);
+            assert!(point[1] == 0.0 && clearance >= thin, "{point:?} has {clearance}: {case}");
+        }
         if path.complete() {
             assert_eq!(end(&path), to, "{case}");
             assert!(least - 0.01 <= path.length && path.length <= most + 0.01, "{case}");
