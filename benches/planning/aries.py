@@ -3,10 +3,11 @@
 import graphlib
 import itertools
 import sys
-from typing import Any
 
 from unified_planning.io import PDDLReader
+from unified_planning.model.htn import Method, TaskNetwork
 from unified_planning.plans import ActionInstance
+from unified_planning.plans.hierarchical_plan import Decomposition
 from up_aries import Aries
 
 
@@ -20,7 +21,7 @@ def main(domain: str, problem_path: str) -> None:
     fresh = itertools.count(len(steps))
     lines = []
 
-    def visit(network: Any, decomposition: Any) -> str:
+    def visit(network: Method | TaskNetwork, decomposition: Decomposition) -> str:
         children = []
         for name in _in_order(network):
             child = decomposition.subtasks[name]
@@ -43,7 +44,7 @@ def main(domain: str, problem_path: str) -> None:
     print(f"root {root}", *lines, "<==", sep="\n")
 
 
-def _in_order(network: Any) -> list[str]:
+def _in_order(network: Method | TaskNetwork) -> list[str]:
     sorter = graphlib.TopologicalSorter({task.identifier: set[str]() for task in network.subtasks})
     for earlier, later in network.partial_order():
         sorter.add(later, earlier)

@@ -6,7 +6,7 @@ use crate::model::{ActionId, Callee, Fact, MethodId, ObjectId};
 pub struct Options {
     /// Breaks ties, so another seed may give another plan.
     pub seed: u64,
-    /// The most work to do. A unit is roughly ten nanoseconds.
+    /// The most work to do. A unit is 10 to 20 nanoseconds.
     pub work: u64,
     /// The most bytes that the searches may hold between them.
     pub memory: usize,

@@ -7,7 +7,7 @@ use std::task::Poll;
 
 use crate::Options;
 
-/// The least work between two calls of `stop`: about a third of a millisecond.
+/// The least work between two calls of `stop`: about half a millisecond.
 pub const WORK_PER_POLL: u64 = 1 << 15;
 
 /// Offsets are 32 bits, and count words of four bytes.

@@ -4,11 +4,14 @@
 //! each has been counted to do, so there are no threads, and no outcome depends on the machine.
 
 mod derivation;
+mod exchange;
 mod grounded;
 mod lifted;
 mod meter;
 mod program;
 mod store;
+#[cfg(test)]
+mod tests;
 
 use std::cell::RefCell;
 use std::pin::Pin;
@@ -20,9 +23,9 @@ use self::program::Program;
 use crate::model::Model;
 use crate::{Obstacle, Options, Outcome, Solution};
 
-/// The work that the grounded search does before any other starts. Its plans are the more direct,
+/// The lifted searches start as if they had done this much work. The grounded search's plans are the more direct,
 /// and most stories need no more.
-const HEAD_START: u64 = 300_000;
+const HEAD_START: u64 = 200_000;
 
 /// The work in a turn, which is long enough to be worth warming the caches for.
 const TURN: u64 = 200_000;
@@ -42,7 +45,7 @@ enum Finding {
 
 struct Search<'a> {
     future: Pin<Box<dyn Future<Output = Result<Finding, Halt>> + 'a>>,
-    explains: bool,
+    is_grounded: bool,
     work: u64,
     bytes: usize,
 }
@@ -77,13 +80,11 @@ fn take_turns(mut searches: Vec<Search>, meter: &Meter) -> Result<Outcome, Halt>
         let room = meter.room().saturating_sub(others - searches[next].bytes);
         match searches[next].take_turn(TURN, room, meter) {
             Poll::Pending => {}
-            Poll::Ready(Ok(Finding::Plan(solution))) => {
-                return Ok(Outcome::Solved(solution));
-            }
+            Poll::Ready(Ok(Finding::Plan(solution))) => return Ok(Outcome::Solved(solution)),
             Poll::Ready(Ok(Finding::Blocked(obstacle))) => return Ok(Outcome::NoPlan(obstacle)),
             Poll::Ready(Ok(Finding::Exhausted)) => {
                 searches.remove(next);
-                searches.retain(|search| search.explains);
+                searches.retain(|search| search.is_grounded);
                 let room = meter.room().saturating_sub(shared);
                 let reason =
                     searches.pop().map(|mut last| last.take_turn(EXPLANATION, room, meter));
@@ -93,7 +94,7 @@ fn take_turns(mut searches: Vec<Search>, meter: &Meter) -> Result<Outcome, Halt>
                 }));
             }
             Poll::Ready(Ok(Finding::Nothing) | Err(Halt::OutOfMemory)) => {
-                drop(searches.remove(next))
+                searches.remove(next);
             }
             Poll::Ready(Err(halt)) => return Err(halt),
         }
@@ -108,9 +109,9 @@ fn take_turns(mut searches: Vec<Search>, meter: &Meter) -> Result<Outcome, Halt>
 }
 
 impl<'a> Search<'a> {
-    fn new(future: impl Future<Output = Result<Finding, Halt>> + 'a, explains: bool) -> Self {
-        let work = if explains { 0 } else { HEAD_START };
-        Self { future: Box::pin(future), explains, work, bytes: 0 }
+    fn new(future: impl Future<Output = Result<Finding, Halt>> + 'a, is_grounded: bool) -> Self {
+        let work = if is_grounded { 0 } else { HEAD_START };
+        Self { future: Box::pin(future), is_grounded, work, bytes: 0 }
     }
 
     /// Goes on until it ends, has done this much work, or holds more than `room` bytes.
@@ -121,7 +122,8 @@ impl<'a> Search<'a> {
             let poll = self.future.as_mut().poll(&mut Context::from_waker(Waker::noop()));
             self.bytes = meter.swap_held(0);
             if poll.is_ready() || meter.spent() - began >= work || self.bytes > room {
-                self.work += meter.spent() - began;
+                // The grounded search is several in one, and has a double share.
+                self.work += (meter.spent() - began) / if self.is_grounded { 2 } else { 1 };
                 return poll;
             }
         }

@@ -129,12 +129,6 @@ fn widen(hash: u32) -> u64 {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Chain(u32);
 
-impl Chain {
-    pub(super) fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-}
-
 /// Lists that grow at the front, and can share their tails.
 #[derive(Debug)]
 pub(super) struct Chains<T>(Vec<(T, Chain)>);

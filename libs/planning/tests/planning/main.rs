@@ -1,2 +1,3 @@
 mod read;
+mod search;
 mod verify;

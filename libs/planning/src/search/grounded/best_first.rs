@@ -1,8 +1,10 @@
 //! Greedy best-first search over positions. It visits none twice, and ends if they are finite.
 
+use std::ops::ControlFlow;
+
 use fastrand::Rng;
 
-use super::frontier::{Frontier, Merit};
+use super::frontier::{Frontier, Merit, Temper};
 use super::graph::Graph;
 use super::progress::{Move, Mover, Position};
 use super::relaxed::Relaxation;
@@ -32,26 +34,35 @@ pub(super) struct BestFirst<'a> {
     relaxation: Relaxation,
     frontier: Frontier,
     visited: Tuples,
-    /// The edge by which each position but the first was reached.
+    /// The edge by which each position was reached, but for the first.
     arrivals: Vec<u32>,
     edges: Vec<Edge>,
-    /// Each size of relaxed plan, with each word of a state's facts that has been seen at it.
+    /// For each size of relaxed plan, the facts and the first tasks that have been seen with it.
     familiar: Vec<Vec<u32>>,
     familiar_tasks: Tuples,
     position: Position,
     moves: Vec<Move>,
+    /// The position, encoded.
+    words: Vec<u32>,
 }
 
 impl<'a> BestFirst<'a> {
-    pub(super) fn new(program: &'a Program, graph: &'a Graph, seed: u64, meter: &'a Meter) -> Self {
-        Self {
+    pub(super) fn new(
+        program: &'a Program,
+        graph: &'a Graph,
+        temper: Temper,
+        is_linear: bool,
+        seed: u64,
+        meter: &'a Meter,
+    ) -> Result<Self, Halt> {
+        let mut search = Self {
             program,
             graph,
             meter,
             rng: Rng::with_seed(seed),
-            mover: Mover::new(program, graph),
+            mover: Mover::new(program, graph, is_linear),
             relaxation: Relaxation::default(),
-            frontier: Frontier::new(),
+            frontier: Frontier::new(temper),
             visited: Tuples::default(),
             arrivals: Vec::new(),
             edges: Vec::new(),
@@ -59,41 +70,46 @@ impl<'a> BestFirst<'a> {
             familiar_tasks: Tuples::default(),
             position: Position::start(graph),
             moves: Vec::new(),
-        }
+            words: Vec::new(),
+        };
+        search.mover.moves(&search.position, &mut search.moves);
+        search.visit(0, 0)?;
+        Ok(search)
     }
 
-    pub(super) async fn run(mut self) -> Result<Option<Solution>, Halt> {
-        let mut words = Vec::new();
-        self.position.encode(&mut words);
-        self.visited.insert(&words);
-        self.mover.moves(&self.position, &mut self.moves);
-        self.expand(0, 0)?;
-        while let Some(id) = self.frontier.pop() {
-            self.meter.spend(10)?;
-            let edge = self.edges[id as usize];
-            if std::mem::replace(&mut self.edges[id as usize].is_taken, true) {
-                continue;
-            }
-            self.position.decode(&self.visited[edge.from]);
-            let mut depth = edge.depth;
-            self.follow(edge.by, |_, _| {
+    pub(super) fn is_complete(&self) -> bool {
+        self.program.total || !self.mover.is_linear
+    }
+
+    /// Takes the next move. At the end it gives a plan, or none.
+    pub(super) fn step(&mut self) -> Result<ControlFlow<Option<Solution>>, Halt> {
+        let Some(id) = self.frontier.pop() else { return Ok(ControlFlow::Break(None)) };
+        self.meter.spend(15)?;
+        let Edge { from, by, mut depth, is_taken } = self.edges[id as usize];
+        if !is_taken {
+            self.edges[id as usize].is_taken = true;
+            self.position.decode(&self.visited[from]);
+            self.follow(by, |_, _| {
                 depth += 1;
                 Ok(())
             })?;
             if self.position.tasks.is_empty() {
-                return self.plan(id).map(Some);
+                return Ok(ControlFlow::Break(Some(self.plan(id)?)));
             }
-            if !self.moves.is_empty() {
-                self.position.encode(&mut words);
-                self.meter.spend(10 + words.len() / 2)?;
-                if let (position, true) = self.visited.insert(&words) {
-                    self.arrivals.push(id);
-                    self.expand(position, depth)?;
-                }
-            }
-            self.meter.pause(|| self.bytes()).await;
+            self.visit(id, depth)?;
         }
-        Ok(None)
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn visit(&mut self, arrival: u32, depth: u32) -> Result<(), Halt> {
+        if self.moves.is_empty() {
+            return Ok(());
+        }
+        self.position.encode(&mut self.words);
+        self.meter.spend(10 + self.words.len() / 2)?;
+        let (position, true) = self.visited.insert(&self.words) else { return Ok(()) };
+        self.arrivals.push(arrival);
+        self.expand(position, depth)
     }
 
     /// Makes a move and those that it forces, and leaves the moves that there are after them.
@@ -115,15 +131,15 @@ impl<'a> BestFirst<'a> {
 
     fn expand(&mut self, from: u32, depth: u32) -> Result<(), Halt> {
         let Position { state, tasks, .. } = &self.position;
-        let estimate = self.relaxation.estimate(self.graph, state, tasks, self.program.total);
+        let estimate = self.relaxation.estimate(self.graph, state, tasks, self.mover.is_linear);
         self.meter.spend(self.relaxation.work + 10 * self.moves.len())?;
         let Some(estimate) = estimate else { return Ok(()) };
         let is_novel = self.is_novel(estimate.plan);
         self.rng.shuffle(&mut self.moves);
         // Among equals, the tasks go in the order in which they were written.
-        self.moves.sort_by_key(|by| std::cmp::Reverse(by.slot));
+        self.moves.sort_by_key(|by| self.frontier.age(!by.slot));
         for &by in &self.moves {
-            let Some(regret) = self.relaxation.regret(self.graph, by.unit) else { continue };
+            let regret = self.relaxation.regret(self.graph, by.unit);
             let is_preferred = self.relaxation.prefers(self.graph, by.unit);
             let merit = Merit { estimate, depth, is_novel, is_preferred, regret };
             self.frontier.push(self.edges.len() as u32, merit);
@@ -148,8 +164,8 @@ impl<'a> BestFirst<'a> {
     /// Makes the moves again, from the start to the end of the edge `last`.
     fn plan(&mut self, last: u32) -> Result<Solution, Halt> {
         let before = |&edge: &u32| {
-            let position = self.edges[edge as usize].from.checked_sub(1)?;
-            Some(self.arrivals[position as usize])
+            let from = self.edges[edge as usize].from;
+            (from > 0).then(|| self.arrivals[from as usize])
         };
         let path: Vec<_> = std::iter::successors(Some(last), before).collect();
         let (program, graph) = (self.program, self.graph);
@@ -168,11 +184,11 @@ impl<'a> BestFirst<'a> {
         Ok(derivation.finish())
     }
 
-    fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         let familiar = self.familiar.len() * (size_of::<Vec<u32>>() + 4 * self.graph.init.len());
         let positions =
             self.visited.bytes() + bytes_of(&self.arrivals) + self.familiar_tasks.bytes();
         let moves = bytes_of(&self.edges) + self.frontier.bytes();
-        familiar + positions + moves + self.relaxation.bytes() + self.graph.bytes()
+        familiar + positions + moves + self.relaxation.bytes()
     }
 }

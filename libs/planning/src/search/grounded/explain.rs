@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::reach::{Reach, Traveller};
+use super::reach::Reach;
 use super::route::Leg;
 use crate::model::{ActionId, Callee, Fact, Model, ObjectId, Parameter, PredicateId, TaskId, Term};
 use crate::search::program::{FREE, Literal, Origin, tuple, value};
@@ -14,24 +14,26 @@ use crate::{Lack, Obstacle};
 pub(super) fn obstacle(reach: &Reach) -> Obstacle {
     let model = reach.program.model;
     let mut task = None;
-    let mut asked = BTreeSet::from([0]);
-    let mut question = 0;
+    let exchange = &reach.questions.exchange;
+    let mut question =
+        exchange.questions.find(&[reach.program.root.0]).expect("the root is asked first");
+    let mut asked = BTreeSet::from([question]);
     let lack = loop {
-        let Some(stuck) = reach.questions[question as usize].furthest else { break None };
+        let Some(stuck) = reach.furthest[question as usize] else { break None };
         let (rule, binding) = (reach.program.rule(stuck.rule), &reach.bindings[stuck.binding]);
-        match leg(reach, stuck) {
-            Leg::Call(index) => {
+        match reach.leg(stuck) {
+            Some(Leg::Call(index)) => {
                 let call = &rule.body[index];
                 let pattern = tuple(call.symbol.0, &call.arguments, binding);
                 task = task.or_else(|| call.place.map(|_| pattern.clone()));
                 // One that has answers failed only to fit; one that was asked before is in a loop.
-                let is_cause = |next: &u32| reach.questions[*next as usize].answers.is_empty();
-                match reach.patterns.find(&pattern).filter(is_cause) {
+                let is_cause = |&next: &u32| !exchange.is_answered(next);
+                match exchange.questions.find(&pattern).filter(is_cause) {
                     Some(next) if asked.insert(next) => question = next,
                     _ => break None,
                 }
             }
-            Leg::Literal(index) => {
+            Some(Leg::Literal(index)) => {
                 let literal = &rule.literals[index];
                 let (of, parameters) = match rule.origin {
                     Origin::Action(id) => {
@@ -46,7 +48,7 @@ pub(super) fn obstacle(reach: &Reach) -> Obstacle {
                 let precondition = spelled(model, literal, parameters, binding);
                 break Some(Lack { of: of.clone(), precondition });
             }
-            Leg::Clause(_) | Leg::Choose(_) => break None,
+            _ => break None,
         }
     };
     let Some(call) = task else { return Obstacle::Exhausted };
@@ -56,10 +58,6 @@ pub(super) fn obstacle(reach: &Reach) -> Obstacle {
     };
     let arguments = call[1..].iter().map(|&object| (object != FREE).then_some(ObjectId(object)));
     Obstacle::Task { callee, arguments: arguments.collect(), lack }
-}
-
-fn leg(reach: &Reach, traveller: Traveller) -> Leg {
-    reach.routes[traveller.route as usize][traveller.leg as usize]
 }
 
 fn goal(model: &Model, literal: &Literal) -> Obstacle {

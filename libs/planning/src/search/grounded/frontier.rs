@@ -20,17 +20,16 @@ enum Order {
     PreferredPlan,
 }
 
-const ORDERS: [Order; 6] = [
-    Order::Sum,
-    Order::Plan,
-    Order::Weighted,
-    Order::Novel,
-    Order::PreferredSum,
-    Order::PreferredPlan,
-];
-
 /// The extra turns that the preferred moves get whenever an estimate is the best yet.
 const BOOST: i64 = 100;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Temper {
+    /// Has every order, favours the preferred moves, and takes the oldest among equals. Its plans are short.
+    Trusting,
+    /// Goes by the relaxed plan alone, and takes the newest among equals, which crosses plateaus.
+    Diving,
+}
 
 /// A move is judged by the position that it is made from: it is estimated only if it is taken.
 #[derive(Clone, Copy)]
@@ -45,22 +44,48 @@ pub(super) struct Merit {
 /// A rank, a rank among equals, and the move's id.
 type Entry = Reverse<(u32, u32, u32)>;
 
+struct Queue {
+    order: Order,
+    turns: i64,
+    entries: BinaryHeap<Entry>,
+}
+
 pub(super) struct Frontier {
-    queues: [(i64, BinaryHeap<Entry>); ORDERS.len()],
+    temper: Temper,
+    queues: Vec<Queue>,
     best: Estimate,
 }
 
 impl Frontier {
-    pub(super) fn new() -> Self {
-        Self { queues: Default::default(), best: Estimate { sum: u32::MAX, plan: u32::MAX } }
+    pub(super) fn new(temper: Temper) -> Self {
+        let orders = match temper {
+            Temper::Trusting => &[
+                Order::Sum,
+                Order::Plan,
+                Order::Weighted,
+                Order::Novel,
+                Order::PreferredSum,
+                Order::PreferredPlan,
+            ][..],
+            Temper::Diving => &[Order::Plan],
+        };
+        let queues =
+            orders.iter().map(|&order| Queue { order, turns: 0, entries: BinaryHeap::new() });
+        Self { temper, queues: queues.collect(), best: Estimate { sum: u32::MAX, plan: u32::MAX } }
+    }
+
+    /// Turns an id into its rank by age, and back.
+    pub(super) fn age(&self, id: u32) -> u32 {
+        if self.temper == Temper::Diving { !id } else { id }
     }
 
     pub(super) fn push(&mut self, id: u32, merit: Merit) {
         let Merit { estimate: Estimate { sum, plan }, depth, regret, .. } = merit;
-        let progress = sum < self.best.sum || plan < self.best.plan;
+        let boosts = sum < self.best.sum || plan < self.best.plan;
+        let age = self.age(id);
         self.best = Estimate { sum: sum.min(self.best.sum), plan: plan.min(self.best.plan) };
-        for (order, (turns, queue)) in ORDERS.iter().zip(&mut self.queues) {
-            if progress && matches!(order, Order::PreferredSum | Order::PreferredPlan) {
+        for Queue { order, turns, entries } in &mut self.queues {
+            if boosts && matches!(order, Order::PreferredSum | Order::PreferredPlan) {
                 *turns -= BOOST;
             }
             let rank = match order {
@@ -72,19 +97,20 @@ impl Frontier {
                 Order::PreferredPlan => merit.is_preferred.then_some(plan),
             };
             let among_equals = u32::from(!merit.is_preferred) << 31 | regret.min(u32::MAX >> 1);
-            queue.extend(rank.map(|rank| Reverse((rank, among_equals, id))));
+            entries.extend(rank.map(|rank| Reverse((rank, among_equals, age))));
         }
     }
 
     /// A move comes once from each order that it is in.
     pub(super) fn pop(&mut self) -> Option<u32> {
-        let open = self.queues.iter_mut().filter(|(_, queue)| !queue.is_empty());
-        let (turns, queue) = open.min_by_key(|(turns, _)| *turns)?;
-        *turns += 1;
-        queue.pop().map(|Reverse((_, _, id))| id)
+        let open = self.queues.iter_mut().filter(|queue| !queue.entries.is_empty());
+        let queue = open.min_by_key(|queue| queue.turns)?;
+        queue.turns += 1;
+        let Reverse((_, _, age)) = queue.entries.pop()?;
+        Some(self.age(age))
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.queues.iter().map(|(_, queue)| queue.capacity() * size_of::<Entry>()).sum()
+        self.queues.iter().map(|queue| queue.entries.capacity() * size_of::<Entry>()).sum()
     }
 }

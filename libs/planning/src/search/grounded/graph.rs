@@ -5,7 +5,7 @@
 
 use super::reach::Reach;
 use crate::search::meter::{Halt, Meter, bytes_of};
-use crate::search::program::{Evaluator, Formula, Origin, RuleId, Words, tuple};
+use crate::search::program::{Evaluator, Formula, Origin, RuleId, Words, literal, tuple};
 use crate::search::store::{Lists, Tuples, bit, set_bit};
 
 const UNSEEN: u32 = u32::MAX;
@@ -41,14 +41,15 @@ pub(super) struct Graph {
 impl Graph {
     /// Takes what can be reached from the atom `root`.
     pub(super) async fn new(reach: Reach<'_>, root: u32, meter: &Meter<'_>) -> Result<Self, Halt> {
-        let ways = Lists::grouped(reach.atoms.len(), reach.heads.iter().copied().zip(0..));
+        let ways =
+            Lists::grouped(reach.questions.atoms.len(), reach.heads.iter().copied().zip(0..));
         let mut builder = Builder {
             reach: &reach,
             meter,
             graph: Self::default(),
             facts: Tuples::default(),
             tasks: vec![root],
-            numbers: vec![UNSEEN; reach.atoms.len()],
+            numbers: vec![UNSEEN; reach.questions.atoms.len()],
             bodies: Lists::default(),
         };
         builder.numbers[root as usize] = 0;
@@ -78,7 +79,7 @@ impl Graph {
         Ok(graph)
     }
 
-    /// Leaves only these units, which are in order, in the nodes' lists.
+    /// Leaves only these units in the nodes' lists.
     pub(super) fn keep(&mut self, units: &[u32]) {
         let owners = units.iter().map(|&unit| (self.unit(unit).owner, unit));
         let needs = units.iter().flat_map(|&unit| self.needs[unit].iter().map(move |&n| (n, unit)));
@@ -147,7 +148,8 @@ impl<'a> Builder<'a> {
         self.meter.spend(5 + 8 * rule.body.len())?;
         let mut body = Words::new();
         for call in &rule.body {
-            let atom = self.reach.atoms.find(&tuple(call.symbol.0, &call.arguments, binding));
+            let atom =
+                self.reach.questions.atoms.find(&tuple(call.symbol.0, &call.arguments, binding));
             let atom = atom.expect("an instance's calls were all answered");
             if self.numbers[atom as usize] == UNSEEN {
                 self.numbers[atom as usize] = self.tasks.len() as u32;
@@ -246,8 +248,4 @@ impl<'a> Builder<'a> {
         let own = self.facts.bytes() + self.bodies.bytes() + 3 * bytes_of(&self.numbers);
         self.reach.bytes() + self.graph.bytes() + own
     }
-}
-
-pub(super) fn literal(fact: u32, value: bool) -> u32 {
-    2 * fact + u32::from(value)
 }

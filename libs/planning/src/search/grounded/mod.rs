@@ -6,11 +6,17 @@ mod explain;
 mod frontier;
 mod graph;
 mod progress;
+mod questions;
 mod reach;
 mod relaxed;
 mod route;
 
+use std::ops::ControlFlow;
+
+use fastrand::Rng;
+
 use self::best_first::BestFirst;
+use self::frontier::Temper;
 use self::graph::Graph;
 use self::reach::Reach;
 use self::relaxed::Relaxation;
@@ -18,30 +24,53 @@ use super::Finding;
 use super::meter::{Halt, Meter};
 use super::program::Program;
 
+/// The work that the first search, whose plans are the shortest, does before the others start.
+const HEAD_START: u64 = 200_000;
+
 pub(super) async fn search(
     program: &Program<'_>,
     seed: u64,
     meter: &Meter<'_>,
 ) -> Result<Finding, Halt> {
     let reach = Reach::new(program, meter).await?;
-    let Some(root) = reach.atoms.find(&[program.root.0]) else {
+    let Some(root) = reach.questions.atoms.find(&[program.root.0]) else {
         return Ok(Finding::Blocked(explain::obstacle(&reach)));
     };
     let mut graph = Graph::new(reach, root, meter).await?;
-    prune(program, &mut graph, meter).await?;
-    let solution = BestFirst::new(program, &graph, seed, meter).run().await?;
-    Ok(solution.map_or(Finding::Exhausted, Finding::Plan))
+    prune(&mut graph, seed, meter).await?;
+    // Few plans need tasks to interleave, so the first search is linear even in partial order.
+    let mut kinds = vec![(0, Temper::Trusting, true), (HEAD_START, Temper::Diving, program.total)];
+    kinds.extend((!program.total).then_some((HEAD_START, Temper::Trusting, false)));
+    let mut searches = Vec::new();
+    for (work, temper, is_linear) in kinds {
+        searches.push((work, BestFirst::new(program, &graph, temper, is_linear, seed, meter)?));
+    }
+    while let Some(next) = (0..searches.len()).min_by_key(|&index| searches[index].0) {
+        let (work, search) = &mut searches[next];
+        let began = meter.spent();
+        match search.step()? {
+            ControlFlow::Continue(()) => *work += meter.spent() - began,
+            ControlFlow::Break(Some(solution)) => return Ok(Finding::Plan(solution)),
+            ControlFlow::Break(None) if search.is_complete() => break,
+            ControlFlow::Break(None) => drop(searches.remove(next)),
+        }
+        let held = searches.iter().map(|(_, search)| search.bytes());
+        meter.pause(|| graph.bytes() + held.sum::<usize>()).await;
+    }
+    Ok(Finding::Exhausted)
 }
 
 /// Drops what the relaxation cannot reach from the start. That may leave more that the root cannot
 /// come to, and so it goes round until little changes.
-async fn prune(program: &Program<'_>, graph: &mut Graph, meter: &Meter<'_>) -> Result<(), Halt> {
+async fn prune(graph: &mut Graph, seed: u64, meter: &Meter<'_>) -> Result<(), Halt> {
     let mut relaxation = Relaxation::default();
     let mut count = graph.units.len();
     loop {
-        relaxation.estimate(graph, &graph.init, &[graph.root], program.total);
-        let units = 0..graph.units.len() as u32;
-        let kept: Vec<_> = units.filter(|&unit| relaxation.cost(unit).is_some()).collect();
+        let mut kept = relaxation.reachable(graph);
+        // The relaxation takes the first of equal ways. The usual seed leaves them as they lie in memory.
+        if seed != 0 {
+            Rng::with_seed(seed).shuffle(&mut kept);
+        }
         graph.keep(&kept);
         meter.spend(2 * relaxation.work)?;
         meter.pause(|| graph.bytes() + relaxation.bytes()).await;

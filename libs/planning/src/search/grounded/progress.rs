@@ -24,7 +24,7 @@ pub(super) struct Position {
     pub state: Vec<u32>,
     /// In an order that is allowed, with the first at the end.
     pub tasks: Vec<u32>,
-    /// Slots, with the earlier first. Not kept in total order.
+    /// Slots, with the earlier first. Not kept by a linear search.
     orderings: Vec<[u32; 2]>,
     /// The slots among which the next move must be, if not empty. A method with no precondition can
     /// as well be chosen just before its first action, so nothing is interleaved between the two.
@@ -60,6 +60,8 @@ impl Position {
 pub(super) struct Mover<'a> {
     program: &'a Program<'a>,
     graph: &'a Graph,
+    /// Whether to do each body in one order, with nothing interleaved.
+    pub is_linear: bool,
     /// For each task, when it was last asked whether it could begin, and the answer.
     begins: Vec<(u64, bool)>,
     round: u64,
@@ -67,8 +69,15 @@ pub(super) struct Mover<'a> {
 }
 
 impl<'a> Mover<'a> {
-    pub(super) fn new(program: &'a Program, graph: &'a Graph) -> Self {
-        Self { program, graph, begins: vec![(0, false); graph.nodes as usize], round: 0, work: 0 }
+    pub(super) fn new(program: &'a Program, graph: &'a Graph, is_linear: bool) -> Self {
+        Self {
+            program,
+            graph,
+            is_linear,
+            begins: vec![(0, false); graph.nodes as usize],
+            round: 0,
+            work: 0,
+        }
     }
 
     pub(super) fn moves(&mut self, position: &Position, moves: &mut Vec<Move>) {
@@ -93,7 +102,7 @@ impl<'a> Mover<'a> {
 
     fn ready(&mut self, position: &Position) -> Words {
         let count = position.tasks.len() as u32;
-        if self.program.total {
+        if self.is_linear {
             return count.checked_sub(1).into_iter().collect();
         }
         self.work += position.size() / 2;
@@ -111,7 +120,7 @@ impl<'a> Mover<'a> {
             return false;
         }
         let is_bound_to_go_on =
-            self.program.total || (graph.unit(unit).conditions == 0 && graph.unit(unit).is_total);
+            self.is_linear || (graph.unit(unit).conditions == 0 && graph.unit(unit).is_total);
         let first = graph.subtasks(unit).first().filter(|_| is_bound_to_go_on && depth > 0);
         let Some(&first) = first else { return true };
         if self.begins[first as usize].0 != self.round {
@@ -138,7 +147,7 @@ impl<'a> Mover<'a> {
         let subtasks = graph.subtasks(unit);
         position.tasks.splice(slot as usize..=slot as usize, subtasks.iter().rev().copied());
         self.work += 8;
-        if self.program.total {
+        if self.is_linear {
             return;
         }
         let end = slot + subtasks.len() as u32;

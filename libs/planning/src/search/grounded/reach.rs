@@ -1,59 +1,29 @@
 //! Finds the instances of rules that could be in a plan if no fact, once it had a value, ever lost it.
 //!
-//! This is Datalog, run on demand. A question is a call or a literal with some arguments free. A rule
-//! is tried only for a question that was asked, and waits at each of its own questions for answers.
-//! So an instance is both wanted from the root and possible from the initial state.
+//! This is Datalog, run on demand. A rule is tried only for a question that was asked, and waits at
+//! each of its own questions for answers. So an instance is both wanted from the root and possible from
+//! the initial state.
 
+use super::questions::{Questions, Traveller};
 use super::route::{Leg, route};
 use crate::search::meter::{Halt, Meter, bytes_of};
 use crate::search::program::{
-    Evaluator, FREE, Formula, Literal, Origin, Program, RuleId, SymbolId, Words, tuple,
+    Evaluator, FREE, Formula, Literal, Origin, Program, SymbolId, Words, tuple,
 };
-use crate::search::store::{Chain, Chains, Lists, Tuples};
-
-/// A rule, some way along its route.
-#[derive(Clone, Copy)]
-pub(super) struct Traveller {
-    pub rule: RuleId,
-    pub route: u32,
-    pub leg: u32,
-    pub binding: u32,
-    pub question: u32,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Question {
-    waiting: Chain,
-    pub answers: Chain,
-    /// Of those that tried to answer it, the one that got nearest.
-    pub furthest: Option<Traveller>,
-}
-
-/// The atoms of one predicate that can be true, or that can be made false.
-#[derive(Clone, Default)]
-struct Relation {
-    atoms: Vec<u32>,
-    /// The ways in which it has been asked about: for each, which arguments were free.
-    shapes: Vec<Vec<bool>>,
-}
+use crate::search::store::{Lists, Tuples};
 
 pub(super) struct Reach<'a> {
     pub program: &'a Program<'a>,
     meter: &'a Meter<'a>,
-    /// Ground calls and literals. A literal's first word is its relation's, which follow the symbols.
-    pub atoms: Tuples,
-    relations: Vec<Relation>,
+    pub questions: Questions<'a>,
+    /// For each question, the traveller that got nearest to answering it.
+    pub furthest: Vec<Option<Traveller>>,
+    /// The initial facts of each predicate.
     counts: Vec<u32>,
-    pub patterns: Tuples,
-    pub questions: Vec<Question>,
-    waiting: Chains<Traveller>,
-    answers: Chains<u32>,
-    answered: Tuples,
+    /// A route is for a rule, and for which of its variables are free at the start.
     route_keys: Tuples,
-    pub routes: Vec<Vec<Leg>>,
+    routes: Vec<Vec<Leg>>,
     pub bindings: Lists,
-    /// Each goes on from where it is, or takes the newest of some answers there.
-    agenda: Vec<(Traveller, Chain)>,
     /// Each is a rule and then its binding.
     pub instances: Tuples,
     /// The atom that each instance is a way to do.
@@ -65,38 +35,28 @@ impl<'a> Reach<'a> {
         let mut reach = Self {
             program,
             meter,
-            atoms: Tuples::default(),
-            relations: vec![Relation::default(); 2 * program.fluent.len()],
+            questions: Questions::new(program, meter),
+            furthest: Vec::new(),
             counts: vec![0; program.fluent.len()],
-            patterns: Tuples::default(),
-            questions: Vec::new(),
-            waiting: Chains::default(),
-            answers: Chains::default(),
-            answered: Tuples::default(),
             route_keys: Tuples::default(),
             routes: Vec::new(),
             bindings: Lists::default(),
-            agenda: Vec::new(),
             instances: Tuples::default(),
             heads: Vec::new(),
         };
         for fact in 0..program.init.len() as u32 {
             reach.counts[program.init[fact][0] as usize] += 1;
-            reach.derive(Words::from_slice(&program.init[fact]), true)?;
+            reach.questions.derive(Words::from_slice(&program.init[fact]), true)?;
             meter.pause(|| reach.bytes()).await;
         }
         reach.ask(&[program.root.0])?;
-        // Where tasks interleave, one may need an action from another that is waiting for it.
-        let actions = if program.total { &[][..] } else { &program.model.actions };
-        for (symbol, action) in (0..).zip(actions) {
-            let mut pattern = Words::from_elem(FREE, 1 + action.parameters.len());
-            pattern[0] = symbol;
-            reach.ask(&pattern)?;
+        if !program.total {
+            reach.ask_for_every_action().await?;
         }
-        while let Some((traveller, answers)) = reach.agenda.pop() {
+        while let Some((traveller, answer)) = reach.questions.agenda.pop() {
             meter.spend(10)?;
-            match reach.answers.split(answers) {
-                Some((atom, _)) => reach.take(traveller, atom)?,
+            match answer {
+                Some(atom) => reach.take(traveller, atom)?,
                 None => reach.travel(traveller)?,
             }
             meter.pause(|| reach.bytes()).await;
@@ -104,92 +64,66 @@ impl<'a> Reach<'a> {
         Ok(reach)
     }
 
-    /// What a literal is asked as.
-    fn relation(&self, predicate: u32, wanted: bool) -> u32 {
-        self.program.symbols.len() as u32 + 2 * predicate + u32::from(wanted)
+    /// Where tasks interleave, one may need an action from another that is waiting for it. So each
+    /// action under the root is asked for, whatever stands before it.
+    async fn ask_for_every_action(&mut self) -> Result<(), Halt> {
+        let (program, mut calls) = (self.program, Tuples::default());
+        calls.insert(&[program.root.0]);
+        let mut next = 0;
+        while next < calls.len() as u32 {
+            let pattern = Words::from_slice(&calls[next]);
+            next += 1;
+            if program.primitive(SymbolId(pattern[0])).is_some() {
+                self.ask(&pattern)?;
+            }
+            for &rule in program.rules_of(SymbolId(pattern[0])) {
+                let rule = program.rule(rule);
+                self.meter.spend(5 + 5 * rule.body.len())?;
+                let Some(binding) = program.enter(rule, &pattern[1..]) else { continue };
+                for call in &rule.body {
+                    calls.insert(&tuple(call.symbol.0, &call.arguments, &binding));
+                }
+            }
+            self.meter.pause(|| self.bytes() + calls.bytes()).await;
+        }
+        Ok(())
     }
 
+    /// Opens the question for a call, and starts its rules if it is new.
     fn ask(&mut self, pattern: &[u32]) -> Result<u32, Halt> {
-        let (question, new) = self.question(pattern);
-        match (pattern[0] as usize).checked_sub(self.program.symbols.len()) {
-            Some(relation) if new => self.index(relation, pattern)?,
-            None if new => self.start_rules(question, pattern)?,
-            _ => {}
-        }
-        Ok(question)
-    }
-
-    fn question(&mut self, pattern: &[u32]) -> (u32, bool) {
-        let found = self.patterns.insert(pattern);
-        self.questions.resize(self.patterns.len(), Question::default());
-        found
-    }
-
-    /// From the first question of its shape on, each atom of a relation answers the one that it fits.
-    fn index(&mut self, relation: usize, pattern: &[u32]) -> Result<(), Halt> {
-        let shape: Vec<_> = pattern.iter().map(|&word| word == FREE).collect();
-        if !self.relations[relation].shapes.contains(&shape) {
-            for index in 0..self.relations[relation].atoms.len() {
-                self.file(self.relations[relation].atoms[index], &shape)?;
-            }
-            self.relations[relation].shapes.push(shape);
-        }
-        Ok(())
-    }
-
-    fn file(&mut self, atom: u32, shape: &[bool]) -> Result<(), Halt> {
-        let words = self.atoms[atom].iter().zip(shape);
-        let pattern: Words = words.map(|(&word, &free)| if free { FREE } else { word }).collect();
-        let question = self.question(&pattern).0;
-        self.answer(question, atom)
-    }
-
-    fn derive(&mut self, mut atom: Words, value: bool) -> Result<(), Halt> {
-        self.meter.spend(6)?;
-        atom[0] = self.relation(atom[0], value);
-        let relation = atom[0] as usize - self.program.symbols.len();
-        if let (atom, true) = self.atoms.insert(&atom) {
-            self.relations[relation].atoms.push(atom);
-            for shape in self.relations[relation].shapes.clone() {
-                self.file(atom, &shape)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn answer(&mut self, question: u32, atom: u32) -> Result<(), Halt> {
-        let Question { waiting, answers, .. } = &mut self.questions[question as usize];
-        *answers = self.answers.push(*answers, atom);
-        self.agenda.extend(self.waiting.iter(*waiting).map(|traveller| (traveller, *answers)));
-        self.meter.spend(8)
-    }
-
-    fn start_rules(&mut self, question: u32, pattern: &[u32]) -> Result<(), Halt> {
-        for &id in self.program.rules_of(SymbolId(pattern[0])).iter().rev() {
+        let (question, is_new) = self.questions.exchange.open(pattern);
+        let rules = if is_new { self.program.rules_of(SymbolId(pattern[0])) } else { &[] };
+        self.furthest.resize(self.questions.exchange.questions.len(), None);
+        for &id in rules.iter().rev() {
             self.meter.spend(8)?;
             let rule = self.program.rule(id);
             let Some(binding) = self.program.enter(rule, &pattern[1..]) else { continue };
             let shape = binding.iter().map(|&object| u32::from(object == FREE));
-            let (key, new) = self.route_keys.insert(&shape.chain([id.0]).collect::<Words>());
-            if new {
+            let (key, is_new) = self.route_keys.insert(&shape.chain([id.0]).collect::<Words>());
+            if is_new {
                 self.routes.push(route(self.program, rule, &binding, &self.counts));
             }
             let binding = self.bindings.push(&binding);
             let traveller = Traveller { rule: id, route: key, leg: 0, binding, question };
-            self.agenda.push((traveller, Chain::default()));
+            self.questions.agenda.push((traveller, None));
         }
-        Ok(())
+        Ok(question)
     }
 
+    pub(super) fn leg(&self, traveller: Traveller) -> Option<Leg> {
+        self.routes[traveller.route as usize].get(traveller.leg as usize).copied()
+    }
+
+    /// Goes on with an answer to the question at which it waited.
     fn take(&mut self, traveller: Traveller, atom: u32) -> Result<(), Halt> {
         let rule = self.program.rule(traveller.rule);
-        let terms = match self.routes[traveller.route as usize][traveller.leg as usize] {
-            Leg::Literal(index) => &rule.literals[index].arguments,
-            Leg::Call(index) => &rule.body[index].arguments,
-            Leg::Clause(_) | Leg::Choose(_) => unreachable!("these wait for nothing"),
+        let terms = match self.leg(traveller) {
+            Some(Leg::Literal(index)) => &rule.literals[index].arguments,
+            Some(Leg::Call(index)) => &rule.body[index].arguments,
+            _ => unreachable!("only a literal or a call is a question"),
         };
         let mut binding = Words::from_slice(&self.bindings[traveller.binding]);
-        if !self.program.unify(rule, terms, &self.atoms[atom][1..], &mut binding) {
+        if !self.program.unify(rule, terms, &self.questions.atoms[atom][1..], &mut binding) {
             return Ok(());
         }
         let binding = self.bindings.push(&binding);
@@ -200,61 +134,65 @@ impl<'a> Reach<'a> {
     fn travel(&mut self, mut traveller: Traveller) -> Result<(), Halt> {
         let rule = self.program.rule(traveller.rule);
         let mut binding = Words::from_slice(&self.bindings[traveller.binding]);
-        while let Some(&leg) = self.routes[traveller.route as usize].get(traveller.leg as usize) {
+        while let Some(leg) = self.leg(traveller) {
             self.meter.spend(5)?;
             self.note(traveller);
-            match leg {
-                Leg::Literal(index) => {
-                    let literal = &rule.literals[index];
-                    let mut atom = tuple(literal.predicate, &literal.arguments, &binding);
-                    let is_ground = !atom.contains(&FREE);
-                    if !is_ground || self.program.init.find(&atom).is_some() != literal.wanted {
-                        atom[0] = self.relation(literal.predicate, literal.wanted);
-                        if is_ground && !self.is_fluent(literal) {
-                            return Ok(());
-                        } else if !is_ground || self.atoms.find(&atom).is_none() {
-                            return self.wait(traveller, &atom);
-                        }
-                    }
-                }
+            let passes = match leg {
+                Leg::Literal(index) => self.test(traveller, &rule.literals[index], &binding)?,
                 Leg::Clause(index) => {
-                    if self.evaluator().clause(&rule.clauses[index], &binding)?
-                        == Formula::Known(false)
-                    {
-                        return Ok(());
-                    }
+                    self.evaluator().clause(&rule.clauses[index], &binding)?
+                        != Formula::Known(false)
                 }
                 Leg::Call(index) => {
                     let call = &rule.body[index];
-                    return self.wait(traveller, &tuple(call.symbol.0, &call.arguments, &binding));
+                    let question = self.ask(&tuple(call.symbol.0, &call.arguments, &binding))?;
+                    return self.questions.wait(question, traveller);
                 }
                 Leg::Choose(variable) => {
-                    for &object in self.program.sorts.members(rule.sorts[variable]) {
+                    let objects = self.program.sorts.members(rule.sorts[variable]);
+                    for &object in objects {
                         binding[variable] = object;
                         let (leg, binding) = (traveller.leg + 1, self.bindings.push(&binding));
-                        self.agenda
-                            .push((Traveller { leg, binding, ..traveller }, Chain::default()));
+                        self.questions.agenda.push((Traveller { leg, binding, ..traveller }, None));
                     }
-                    return Ok(());
+                    return self.meter.spend(2 * objects.len());
                 }
+            };
+            if !passes {
+                return Ok(());
             }
             traveller.leg += 1;
         }
         self.arrive(traveller, binding)
     }
 
-    fn is_fluent(&self, literal: &Literal) -> bool {
-        self.program.fluent[literal.predicate as usize]
+    /// Whether a literal is known to hold. If it is not but may yet be, the traveller waits for it.
+    fn test(
+        &mut self,
+        traveller: Traveller,
+        literal: &Literal,
+        binding: &[u32],
+    ) -> Result<bool, Halt> {
+        let atom = tuple(literal.predicate, &literal.arguments, binding);
+        if !atom.contains(&FREE) {
+            let at_first = self.program.init.find(&atom).is_some() == literal.wanted;
+            if at_first || !self.program.fluent[literal.predicate as usize] {
+                return Ok(at_first);
+            } else if self.questions.is_derived(atom.clone(), literal.wanted) {
+                return Ok(true);
+            }
+        }
+        let question = self.questions.ask_literal(atom, literal.wanted)?;
+        self.questions.wait(question, traveller).map(|()| false)
     }
 
+    /// Travellers are compared by the part of its route that each has gone.
     fn note(&mut self, traveller: Traveller) {
-        let length = |of: &Traveller| self.routes[of.route as usize].len() as u64;
-        let furthest = &mut self.questions[traveller.question as usize].furthest;
-        // By the part of its route that each has gone.
-        if furthest.is_none_or(|best| {
-            u64::from(traveller.leg + 1) * length(&best)
-                > u64::from(best.leg + 1) * length(&traveller)
-        }) {
+        let scaled = |one: Traveller, other: Traveller| {
+            (one.leg as usize + 1) * self.routes[other.route as usize].len()
+        };
+        let furthest = &mut self.furthest[traveller.question as usize];
+        if furthest.is_none_or(|best| scaled(traveller, best) > scaled(best, traveller)) {
             *furthest = Some(traveller);
         }
     }
@@ -269,25 +207,11 @@ impl<'a> Reach<'a> {
         Evaluator { program, meter: self.meter, ask }
     }
 
-    fn wait(&mut self, traveller: Traveller, pattern: &[u32]) -> Result<(), Halt> {
-        let question = self.ask(pattern)?;
-        let Question { waiting, answers, .. } = &mut self.questions[question as usize];
-        *waiting = self.waiting.push(*waiting, traveller);
-        let mut answers = *answers;
-        while let Some((_, older)) = self.answers.split(answers) {
-            self.agenda.push((traveller, answers));
-            answers = older;
-        }
-        self.meter.spend(8)
-    }
-
     fn arrive(&mut self, traveller: Traveller, mut binding: Words) -> Result<(), Halt> {
         self.meter.spend(25)?;
         let rule = self.program.rule(traveller.rule);
-        let head = self.atoms.insert(&tuple(rule.symbol.0, &rule.head, &binding)).0;
-        if self.answered.insert(&[traveller.question, head]).1 {
-            self.answer(traveller.question, head)?;
-        }
+        let head = tuple(rule.symbol.0, &rule.head, &binding);
+        let head = self.questions.answer_call(traveller.question, &head)?;
         binding.insert(0, traveller.rule.0);
         if !self.instances.insert(&binding).1 {
             return Ok(());
@@ -298,13 +222,11 @@ impl<'a> Reach<'a> {
             let change = |atom, adds, _| changes.push((atom, adds));
             self.evaluator().effects(action, &binding[1..], change)?;
         }
-        changes.into_iter().try_for_each(|(atom, adds)| self.derive(atom, adds))
+        changes.into_iter().try_for_each(|(atom, adds)| self.questions.derive(atom, adds))
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let sets = [&self.atoms, &self.patterns, &self.answered, &self.instances];
-        let lists = bytes_of(&self.questions) + bytes_of(&self.agenda) + bytes_of(&self.heads);
-        let chains = self.waiting.bytes() + self.answers.bytes();
-        sets.map(Tuples::bytes).iter().sum::<usize>() + lists + chains + self.bindings.bytes()
+        let found = self.instances.bytes() + bytes_of(&self.heads) + bytes_of(&self.furthest);
+        found + self.questions.bytes() + self.bindings.bytes()
     }
 }

@@ -1,14 +1,15 @@
 //! Estimates the way to a plan by the relaxed composition of Höller and others: no fact loses its
 //! value, and a task is done once the subtasks of one of its methods are.
 //!
-//! Only what the open tasks can come to may be used. In total order they are let in one at a time,
+//! Only what the open tasks can come to may be used. In a linear search they are let in one at a time,
 //! so that a task cannot lean on what only a later one brings. If it finds no way, there is none.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::graph::{Graph, literal};
+use super::graph::Graph;
 use crate::search::meter::bytes_of;
+use crate::search::program::literal;
 use crate::search::store::bit;
 
 const NEVER: u32 = u32::MAX;
@@ -56,14 +57,14 @@ impl Relaxation {
         graph: &Graph,
         state: &[u32],
         tasks: &[u32],
-        total: bool,
+        is_linear: bool,
     ) -> Option<Estimate> {
         self.reset(graph, state);
         let mut sum = 0;
-        for group in tasks.rchunks(if total { 1 } else { tasks.len().max(1) }) {
+        for group in tasks.rchunks(if is_linear { 1 } else { tasks.len().max(1) }) {
             self.admit(graph, group);
-            self.settle(graph);
             for &task in group {
+                self.settle(graph, Some(task));
                 let node = self.nodes[task as usize];
                 sum = add(sum, node.is_settled.then_some(node.cost)?);
             }
@@ -71,15 +72,21 @@ impl Relaxation {
         Some(Estimate { sum, plan: self.mark_plan(graph, tasks) })
     }
 
-    /// The cost of a unit in the last estimate, if it could be reached.
-    pub(super) fn cost(&self, unit: u32) -> Option<u32> {
-        let unit = self.units[unit as usize];
-        (unit.missing == 0).then_some(unit.cost)
+    /// Every unit that can be reached from the start, in order.
+    pub(super) fn reachable(&mut self, graph: &Graph) -> Vec<u32> {
+        self.reset(graph, &graph.init);
+        self.admit(graph, &[graph.root]);
+        self.settle(graph, None);
+        (0..graph.units.len() as u32)
+            .filter(|&unit| self.units[unit as usize].missing == 0)
+            .collect()
     }
 
     /// How much dearer a unit was than the best way to do its task.
-    pub(super) fn regret(&self, graph: &Graph, unit: u32) -> Option<u32> {
-        Some(self.cost(unit)?.saturating_sub(self.nodes[graph.unit(unit).owner as usize].cost))
+    pub(super) fn regret(&self, graph: &Graph, unit: u32) -> u32 {
+        let UnitState { missing, cost } = self.units[unit as usize];
+        let best = self.nodes[graph.unit(unit).owner as usize].cost;
+        if missing == 0 { cost.saturating_sub(best) } else { NEVER }
     }
 
     /// Whether the last relaxed plan has this unit, or an action that it can start with.
@@ -98,6 +105,7 @@ impl Relaxation {
             is_planned: false,
             leads: false,
         };
+        self.queue.clear();
         self.nodes.clear();
         self.nodes.resize(graph.nodes as usize, unreached);
         let shut = UnitState { missing: NEVER, cost: 0 };
@@ -154,8 +162,11 @@ impl Relaxation {
         }
     }
 
-    fn settle(&mut self, graph: &Graph) {
-        while let Some(Reverse(entry)) = self.queue.pop() {
+    /// Settles nodes, the cheapest first, until `last` is settled or none is left.
+    fn settle(&mut self, graph: &Graph, last: Option<u32>) {
+        while last.is_none_or(|last| !self.nodes[last as usize].is_settled)
+            && let Some(Reverse(entry)) = self.queue.pop()
+        {
             let (cost, node) = ((entry >> 32) as u32, entry as u32);
             if std::mem::replace(&mut self.nodes[node as usize].is_settled, true) {
                 continue;
@@ -193,7 +204,9 @@ impl Relaxation {
         while let Some(node) = actions.pop() {
             if !std::mem::replace(&mut self.nodes[node as usize].leads, true) {
                 self.work += graph.users[node].len();
-                let users = graph.users[node].iter().filter(|&&unit| self.cost(unit).is_some());
+                let users = graph.users[node]
+                    .iter()
+                    .filter(|&&unit| self.units[unit as usize].missing != NEVER);
                 let led = users.filter(|&&unit| graph.subtasks(unit)[0] == node);
                 actions.extend(led.map(|&unit| graph.unit(unit).owner));
             }

@@ -1,23 +1,14 @@
 //! What the lifted search has yet to try, and in what order. The order never loses a job.
 
 use fastrand::Rng;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::policy::{Order, Policy};
 use super::state::StateId;
+use super::tables::ROOT;
 use crate::search::meter::bytes_of;
-use crate::search::program::{FREE, RuleId, Words};
+use crate::search::program::RuleId;
 use crate::search::store::{Chain, Chains};
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Policy {
-    pub shuffles_rules: bool,
-    pub shuffles_objects: bool,
-    /// Whether to put off recursion that seems to get nowhere.
-    pub seeks_novelty: bool,
-    /// Whether what is put off waits for all else, or only for the rest of its own table.
-    pub puts_off_to_the_end: bool,
-    /// Calls nested deeper than this are put off.
-    pub depth: u32,
-}
 
 /// A rule, part done.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,6 +17,7 @@ pub(super) struct Frame {
     /// How many of its calls are done.
     pub position: u32,
     pub binding: u32,
+    /// The state in which the rule began.
     pub start: StateId,
     pub state: StateId,
     /// The table that it works for.
@@ -33,13 +25,17 @@ pub(super) struct Frame {
     /// The answer that it will give, if that was settled by a rule whose last call led here.
     pub result: Option<u32>,
     pub history: Chain,
+    /// Whether it has been put off for a threat already.
+    pub is_forgiven: bool,
 }
 
-impl Frame {
-    /// The start of a key of some kind, for things that are alike only in one table and state.
-    pub(super) fn key(&self, kind: u32) -> Words {
-        Words::from_slice(&[kind, self.table, self.result.unwrap_or(FREE), self.state.0])
-    }
+/// One way in which a call can end.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Answer {
+    /// With every argument bound.
+    pub call: u32,
+    pub state: StateId,
+    pub history: Chain,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,13 +48,13 @@ pub(super) enum Then {
     Check,
     /// Bind more of the stage's variables, or go on.
     Choose,
-    /// Take the newest of these answers to the frame's call.
-    Resume(Chain),
+    /// Take an answer to the frame's call.
+    Resume(Answer),
 }
 
 impl Then {
     pub(super) fn at(self, frame: Frame) -> Job {
-        Job { frame, then: self }
+        Job { frame, then: self, was_put_off: false }
     }
 }
 
@@ -66,6 +62,7 @@ impl Then {
 pub(super) struct Job {
     pub frame: Frame,
     pub then: Then,
+    pub was_put_off: bool,
 }
 
 enum Entry {
@@ -79,14 +76,14 @@ pub(super) struct Agenda {
     /// For each table whose floor is still on the stack, what was put off.
     waiting: Vec<Option<Chain>>,
     jobs: Chains<Job>,
-    to_the_end: bool,
+    policy: Policy,
     rng: Rng,
 }
 
 impl Agenda {
-    pub(super) fn new(policy: Policy, rng: Rng) -> Self {
-        let to_the_end = policy.puts_off_to_the_end;
-        Self { stack: Vec::new(), waiting: Vec::new(), jobs: Chains::default(), to_the_end, rng }
+    pub(super) fn new(policy: Policy) -> Self {
+        let rng = Rng::with_seed(policy.seed);
+        Self { stack: Vec::new(), waiting: Vec::new(), jobs: Chains::default(), policy, rng }
     }
 
     pub(super) fn open(&mut self, table: u32) {
@@ -98,21 +95,21 @@ impl Agenda {
         self.stack.push(Entry::Job(job));
     }
 
-    /// Alternatives, to be tried in order or at random.
-    pub(super) fn push_choices(
-        &mut self,
-        jobs: impl DoubleEndedIterator<Item = Job>,
-        shuffle: bool,
-    ) {
-        let from = self.stack.len();
-        self.stack.extend(jobs.rev().map(Entry::Job));
-        if shuffle {
-            self.rng.shuffle(&mut self.stack[from..]);
+    /// Alternatives, each with its rank as declared.
+    pub(super) fn push_choices(&mut self, mut jobs: Vec<(u32, Job)>, order: Order) {
+        match order {
+            Order::Declared => jobs.sort_unstable_by_key(|&(rank, _)| rank),
+            Order::Drawn => jobs
+                .sort_by_key(|(rank, _)| xxh3_64_with_seed(&rank.to_le_bytes(), self.policy.seed)),
+            Order::Random => self.rng.shuffle(&mut jobs),
         }
+        self.stack.extend(jobs.into_iter().rev().map(|(_, job)| Entry::Job(job)));
     }
 
     pub(super) fn put_off(&mut self, job: Job, table: u32) {
-        match &mut self.waiting[if self.to_the_end { 0 } else { table as usize }] {
+        let job = Job { was_put_off: true, ..job };
+        let table = if self.policy.puts_off_to_the_end { ROOT } else { table };
+        match &mut self.waiting[table as usize] {
             Some(waiting) => *waiting = self.jobs.push(*waiting, job),
             None => self.push(job),
         }

@@ -69,32 +69,32 @@ impl Changes {
         Ok(changes)
     }
 
-    /// Whether `call` might give the atom of `literal` this value. Both are of `rule`.
-    pub(super) fn may_set(
+    /// If `call` might give the atom of `literal` this value, in how many arguments it then names that
+    /// very object. Both are of `rule`.
+    pub(super) fn aim(
         &self,
         sorts: &Sorts,
         rule: &Rule,
         call: &Call,
         literal: &Literal,
         value: bool,
-    ) -> bool {
+    ) -> Option<usize> {
         let fits = |term: Term, sort| from_outside(rule, term).within(sort, sorts).is_some();
         let meets = |a: Term, b: Term| match (a, b) {
-            (Term::Object(a), Term::Object(b)) => a == b,
+            (Term::Object(a), Term::Object(b)) => (a == b).then_some(1),
             (other, Term::Variable(variable)) | (Term::Variable(variable), other) => {
-                fits(other, rule.sorts[variable.index()])
+                fits(other, rule.sorts[variable.index()]).then_some(0)
             }
         };
-        let patterns = self.patterns.get(&(call.symbol, literal.predicate, value));
-        patterns.into_iter().flatten().any(|pattern| {
-            pattern.iter().zip(&literal.arguments).all(|(&reach, &term)| match reach {
-                Reach::Object(object) => meets(term, Term::Object(object)),
-                Reach::Any(sort) => fits(term, sort),
-                Reach::Parameter(place, sort) => {
-                    fits(term, sort) && meets(term, call.arguments[place])
-                }
-            })
-        })
+        let named = |(&reach, &term): (&Reach, &Term)| match reach {
+            Reach::Object(object) => meets(term, Term::Object(object)),
+            Reach::Any(sort) => fits(term, sort).then_some(0),
+            Reach::Parameter(place, sort) => {
+                meets(term, call.arguments[place]).filter(|_| fits(term, sort))
+            }
+        };
+        let patterns = self.patterns.get(&(call.symbol, literal.predicate, value))?.iter();
+        patterns.filter_map(|pattern| pattern.iter().zip(&literal.arguments).map(named).sum()).max()
     }
 }
 

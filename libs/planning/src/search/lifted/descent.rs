@@ -1,52 +1,19 @@
-//! A depth-first search that does no task twice from the same state.
-//!
-//! A call, with some arguments perhaps free, and the state in which it is made have a table. Its
-//! answers are the arguments and the state with which the call can end, and each caller gets each
-//! answer, whenever it is found. So recursion of any kind comes to an end, and with every body in one
-//! order the search is complete. A rule's last call needs no table, and answers for its caller.
+//! One depth-first search over the rules. With every body in one order, it is complete.
 
-use fastrand::Rng;
-
-use super::agenda::{Agenda, Frame, Job, Policy, Then};
+use super::agenda::{Answer, Frame, Job, Then};
 use super::history::{Event, History};
 use super::join::Join;
-use super::script::Script;
-use super::state::{StateId, States};
+use super::policy::Policy;
+use super::script::{Script, Stage};
+use super::state::States;
+use super::tables::{ROOT, Tables};
 use crate::Solution;
-use crate::search::meter::{Halt, Meter, bytes_of};
+use crate::search::meter::{Halt, Meter};
 use crate::search::program::{
-    Clause, Evaluator, FREE, Formula, Origin, Program, RuleId, SymbolId, Words, is_bound, tuple,
+    Clause, Evaluator, FREE, Formula, Literal, Origin, Program, Rule, RuleId, SymbolId, Words,
+    is_bound, literal, tuple,
 };
-use crate::search::store::{Chain, Chains, Lists, Tuples};
-
-/// How far up a call looks for itself among its callers.
-const ANCESTORS: usize = 16;
-
-/// What a key of `Descent::seen` records.
-#[derive(Clone, Copy)]
-enum Seen {
-    Frame,
-    LastCall,
-    Answer,
-    CallInTable,
-    FactInTable,
-}
-
-#[derive(Clone, Copy)]
-struct Answer {
-    call: u32,
-    state: StateId,
-    history: Chain,
-}
-
-#[derive(Default)]
-struct Table {
-    callers: Chain,
-    answers: Chain,
-    /// The table of its first caller.
-    parent: u32,
-    depth: u32,
-}
+use crate::search::store::{Lists, Tuples};
 
 pub(super) enum End {
     Solved(Solution),
@@ -61,17 +28,10 @@ pub(super) struct Descent<'a> {
     meter: &'a Meter<'a>,
     states: &'a mut States,
     policy: Policy,
-    agenda: Agenda,
+    tables: Tables<'a>,
     calls: Tuples,
     bindings: Lists,
-    /// A call and a state for each table. The first is the root's.
-    keys: Tuples,
-    tables: Vec<Table>,
-    callers: Chains<Frame>,
-    answers: Chains<Answer>,
-    seen: Tuples,
     history: History,
-    solved: Option<Chain>,
 }
 
 impl<'a> Descent<'a> {
@@ -80,109 +40,137 @@ impl<'a> Descent<'a> {
         script: &'a Script,
         states: &'a mut States,
         policy: Policy,
-        rng: Rng,
         meter: &'a Meter,
     ) -> Self {
-        Self {
-            program,
-            script,
-            meter,
-            states,
-            policy,
-            agenda: Agenda::new(policy, rng),
-            calls: Tuples::default(),
-            bindings: Lists::default(),
-            keys: Tuples::default(),
-            tables: Vec::new(),
-            callers: Chains::default(),
-            answers: Chains::default(),
-            seen: Tuples::default(),
-            history: History::default(),
-            solved: None,
-        }
+        let tables = Tables::new(policy, meter);
+        let (calls, bindings, history) = Default::default();
+        Self { program, script, meter, states, policy, tables, calls, bindings, history }
     }
 
     pub(super) async fn run(mut self, jobs: u64) -> Result<End, Halt> {
         self.states.reset(self.meter)?;
         let root = self.calls.insert(&[self.program.root.0]).0;
-        self.table(root, &Frame::default());
+        let goal = if self.policy.keeps_goal { &self.program.goal().literals[..] } else { &[] };
+        let kept: Words = goal.iter().map(|each| self.number(each, &[])).collect();
+        self.tables.open(root, &Frame::default(), &kept);
         for _ in 0..jobs {
-            let Some(Job { frame, then }) = self.agenda.pop() else { return Ok(End::Exhausted) };
-            self.meter.spend(8)?;
-            match then {
-                Then::Call(call) => self.offer_rules(frame, call),
-                Then::Enter(call) => self.enter(frame, call)?,
-                Then::Choose => self.choose(frame)?,
-                Then::Check => self.check(frame)?,
-                Then::Resume(answer) => self.resume(frame, answer),
-            }
-            if let Some(history) = self.solved {
-                let rules = &self.script.rules;
-                let plan =
-                    self.history.plan(history, self.program, rules, &self.bindings, self.meter);
-                return plan.map(End::Solved);
+            let Some(job) = self.tables.agenda.pop() else { return Ok(End::Exhausted) };
+            self.meter.spend(12)?;
+            self.work(job)?;
+            if let Some(last) = self.tables.solved {
+                let Self { history, program, script, bindings, meter, .. } = self;
+                return history
+                    .plan(last, program, &script.rules, &bindings, meter)
+                    .map(End::Solved);
             }
             self.meter.pause(|| self.bytes()).await;
         }
         Ok(End::Cut)
     }
 
-    fn offer_rules(&mut self, frame: Frame, call: u32) {
+    fn work(&mut self, job @ Job { frame, then, was_put_off }: Job) -> Result<(), Halt> {
+        if !was_put_off && self.tables.is_spent(frame.table) {
+            self.tables.agenda.put_off(job, ROOT);
+            return Ok(());
+        }
+        match then {
+            Then::Call(call) => self.offer_rules(frame, call),
+            Then::Enter(call) => self.enter(frame, call),
+            Then::Check => self.check(frame),
+            Then::Choose => self.choose(frame),
+            Then::Resume(answer) => self.resume(frame, answer),
+        }
+    }
+
+    fn rule(&self, frame: &Frame) -> &'a Rule<'a> {
+        &self.script.rules[frame.rule.index()]
+    }
+
+    fn stage(&self, frame: &Frame) -> &'a Stage {
+        &self.script.stages[frame.rule.index()][frame.position as usize]
+    }
+
+    fn join(&self, frame: &Frame) -> Join<'_> {
+        let Self { program, meter, .. } = self;
+        Join {
+            program,
+            meter,
+            states: self.states,
+            rule: self.rule(frame),
+            stage: self.stage(frame),
+        }
+    }
+
+    fn offer_rules(&mut self, frame: Frame, call: u32) -> Result<(), Halt> {
         let rules = self.program.rules_of(SymbolId(self.calls[call][0]));
-        let jobs = rules.iter().map(|&rule| Then::Enter(call).at(Frame { rule, ..frame }));
-        self.agenda.push_choices(jobs, self.policy.shuffles_rules);
+        let jobs =
+            rules.iter().map(|&rule| (rule.0, Then::Enter(call).at(Frame { rule, ..frame })));
+        self.tables.agenda.push_choices(jobs.collect(), self.policy.rules);
+        self.meter.spend(rules.len())
     }
 
     fn enter(&mut self, frame: Frame, call: u32) -> Result<(), Halt> {
-        let rule = &self.script.rules[frame.rule.index()];
-        let Some(binding) = self.program.enter(rule, &self.calls[call][1..]) else { return Ok(()) };
+        let binding = self.program.enter(self.rule(&frame), &self.calls[call][1..]);
+        let Some(binding) = binding else { return Ok(()) };
         self.states.go_to(frame.state, self.meter)?;
-        if self.join(&frame).admits(&binding)? {
-            let binding = self.bindings.push(&binding);
-            self.choose(Frame { binding, ..frame })?;
+        if !self.join(&frame).admits(&binding)? {
+            return Ok(());
         }
-        Ok(())
+        let binding = self.bindings.push(&binding);
+        self.choose(Frame { binding, ..frame })
     }
 
     fn check(&mut self, frame: Frame) -> Result<(), Halt> {
         self.states.go_to(frame.state, self.meter)?;
         if self.join(&frame).admits(&self.bindings[frame.binding])? {
-            self.choose(frame)?;
-        }
-        Ok(())
-    }
-
-    fn join(&self, frame: &Frame) -> Join<'_> {
-        Join {
-            program: self.program,
-            meter: self.meter,
-            states: self.states,
-            rule: &self.script.rules[frame.rule.index()],
-            stage: &self.script.stages[frame.rule.index()][frame.position as usize],
+            self.choose(frame)
+        } else {
+            Ok(())
         }
     }
 
     fn choose(&mut self, frame: Frame) -> Result<(), Halt> {
         self.states.go_to(frame.state, self.meter)?;
         let binding = Words::from_slice(&self.bindings[frame.binding]);
-        let (mut bindings, mut found) = (std::mem::take(&mut self.bindings), Vec::new());
-        let open = self.join(&frame).extend(&binding, |rank, extended| {
-            found.push((rank, bindings.push(extended)));
-        });
-        self.bindings = bindings;
-        if !open? {
-            return self.go_on(frame, &binding);
+        let Self { program, meter, .. } = *self;
+        let (rule, stage) = (self.rule(&frame), self.stage(&frame));
+        let mut found = Vec::new();
+        let join = Join { program, meter, states: self.states, rule, stage };
+        let is_open = join.extend(&binding, |rank, extended| {
+            let binding = self.bindings.push(extended);
+            found.push((rank, Then::Choose.at(Frame { binding, ..frame })));
+        })?;
+        if is_open {
+            self.meter.spend(4 * found.len())?;
+            self.tables.agenda.push_choices(found, self.policy.objects);
+        } else if let Some(table) = self.threatened(&frame, &binding)? {
+            self.tables
+                .agenda
+                .put_off(Then::Choose.at(Frame { is_forgiven: true, ..frame }), table);
+        } else {
+            self.go_on(frame, &binding)?;
         }
-        self.meter.spend(4 * found.len())?;
-        found.sort_unstable();
-        let jobs = found.iter().map(|&(_, binding)| Then::Choose.at(Frame { binding, ..frame }));
-        self.agenda.push_choices(jobs, self.policy.shuffles_objects);
         Ok(())
+    }
+
+    /// The outermost table that is to keep a literal which holds, and which the frame will undo.
+    fn threatened(&mut self, frame: &Frame, binding: &[u32]) -> Result<Option<u32>, Halt> {
+        let undone = &self.stage(frame).undone;
+        if frame.is_forgiven || !(self.policy.keeps_needs || self.policy.keeps_goal) {
+            return Ok(None);
+        }
+        self.meter.spend(self.tables.threats.go_to(frame.table) + 3 * undone.len())?;
+        let keepers = undone.iter().filter_map(|each| {
+            let fact = self.states.find(&tuple(each.predicate, &each.arguments, binding))?;
+            let keeper = self.tables.threats.keeper(literal(fact, each.wanted));
+            keeper.filter(|_| self.states.is_true(fact) == each.wanted)
+        });
+        Ok(keepers.min())
     }
 
     /// Makes the frame's next call, or ends its rule.
     fn go_on(&mut self, mut frame: Frame, binding: &[u32]) -> Result<(), Halt> {
-        let rule = &self.script.rules[frame.rule.index()];
+        let rule = self.rule(&frame);
         if frame.position == 0 {
             if !self.all_hold(&rule.clauses, binding)? {
                 return Ok(());
@@ -190,34 +178,38 @@ impl<'a> Descent<'a> {
             frame.history = self.history.add(frame.history, Event::Begin);
         }
         let Some(next) = rule.body.get(frame.position as usize) else {
-            let frame = self.end_rule(frame, binding);
-            self.answer(frame);
-            return Ok(());
+            let result = self.end_rule(&mut frame, binding);
+            return self.tables.answer(frame, result);
         };
-        let call = tuple(next.symbol.0, &next.arguments, binding);
+        let words = tuple(next.symbol.0, &next.arguments, binding);
         if let Some(primitive) = self.program.primitive(next.symbol) {
-            return self.act(frame, primitive, &call[1..]);
+            return self.act(frame, primitive, &words[1..]);
         }
         self.meter.spend(30)?;
-        let is_last = frame.position as usize + 1 == rule.body.len()
-            && !call.contains(&FREE)
-            && is_bound(&rule.head, binding);
-        let call = self.calls.insert(&call).0;
-        if is_last {
-            let frame = self.end_rule(frame, binding);
-            return self.call_last(frame, call);
+        let call = self.calls.insert(&words).0;
+        let is_last = frame.position as usize + 1 == rule.body.len();
+        if is_last && !words.contains(&FREE) && is_bound(&rule.head, binding) {
+            self.end_rule(&mut frame, binding);
+            return self.tables.call_last(frame, call, self.states);
         }
-        let table = self.table(call, &frame);
-        self.wait(table, frame);
-        Ok(())
+        let needs = if self.policy.keeps_needs { &self.stage(&frame).kept[..] } else { &[] };
+        let ground = needs.iter().filter(|each| is_bound(&each.arguments, binding));
+        let mut kept: Words = ground.map(|each| self.number(each, binding)).collect();
+        kept.retain(|&mut each| each == literal(each / 2, self.states.is_true(each / 2)));
+        let table = self.tables.open(call, &frame, &kept);
+        self.tables.wait(table, frame)
     }
 
-    fn end_rule(&mut self, frame: Frame, binding: &[u32]) -> Frame {
-        let rule = &self.script.rules[frame.rule.index()];
+    fn number(&mut self, of: &Literal, binding: &[u32]) -> u32 {
+        literal(self.states.add(&tuple(of.predicate, &of.arguments, binding)), of.wanted)
+    }
+
+    /// Settles the frame's result, and returns it.
+    fn end_rule(&mut self, frame: &mut Frame, binding: &[u32]) -> u32 {
+        let rule = self.rule(frame);
+        frame.history = self.history.add(frame.history, Event::End(frame.rule, frame.binding));
         let head = || self.calls.insert(&tuple(rule.symbol.0, &rule.head, binding)).0;
-        let result = Some(frame.result.unwrap_or_else(head));
-        let history = self.history.add(frame.history, Event::End(frame.rule, frame.binding));
-        Frame { result, history, ..frame }
+        *frame.result.get_or_insert_with(head)
     }
 
     fn all_hold(&self, clauses: &[Clause], binding: &[u32]) -> Result<bool, Halt> {
@@ -246,123 +238,41 @@ impl<'a> Descent<'a> {
             let mut changes = Vec::new();
             self.evaluator()
                 .effects(action, arguments, |atom, adds, _| changes.push((atom, adds)))?;
-            self.meter.spend(20 + 6 * changes.len())?;
+            self.meter.spend(6 * changes.len())?;
             frame.state = self.states.apply(&changes);
         }
         let step = Event::Step(id, self.bindings.push(arguments));
         frame.history = self.history.add(frame.history, step);
-        self.advance(frame);
-        Ok(())
+        self.advance(frame)
     }
 
-    fn resume(&mut self, mut frame: Frame, answers: Chain) {
-        let Some((answer, _)) = self.answers.split(answers) else { return };
-        let rule = &self.script.rules[frame.rule.index()];
+    fn resume(&mut self, mut frame: Frame, answer: Answer) -> Result<(), Halt> {
+        let rule = self.rule(&frame);
         let arguments = &rule.body[frame.position as usize].arguments;
         if !is_bound(arguments, &self.bindings[frame.binding]) {
             let mut binding = Words::from_slice(&self.bindings[frame.binding]);
             if !self.program.unify(rule, arguments, &self.calls[answer.call][1..], &mut binding) {
-                return;
+                return Ok(());
             }
             frame.binding = self.bindings.push(&binding);
         }
         frame.history = self.history.add(frame.history, Event::Called(answer.history));
-        self.advance(Frame { state: answer.state, ..frame });
+        self.advance(Frame { state: answer.state, ..frame })
     }
 
     /// Moves past a call, unless the search has been there in all that still matters.
-    fn advance(&mut self, mut frame: Frame) {
+    fn advance(&mut self, mut frame: Frame) -> Result<(), Halt> {
         frame.position += 1;
-        let stages = &self.script.stages[frame.rule.index()];
-        if frame.position as usize + 1 < stages.len() {
-            let binding = &self.bindings[frame.binding];
-            let mut key = frame.key(Seen::Frame as u32);
-            key.extend([frame.rule.0, frame.position]);
-            key.extend(stages[frame.position as usize].live.iter().map(|&live| binding[live]));
-            if !self.seen.insert(&key).1 {
-                return;
-            }
+        let live = self.stage(&frame).live.iter().map(|&live| self.bindings[frame.binding][live]);
+        let is_at_end = frame.position as usize == self.rule(&frame).body.len();
+        if is_at_end || self.tables.is_first(&frame, live) {
+            self.tables.agenda.push(Then::Check.at(frame));
         }
-        self.agenda.push(Then::Check.at(frame));
-    }
-
-    fn answer(&mut self, frame: Frame) {
-        let Frame { result: Some(call), state, history, .. } = frame else { return };
-        if !self.seen.insert(&frame.key(Seen::Answer as u32)).1 {
-            return;
-        }
-        if frame.table == 0 {
-            self.solved = Some(history);
-        }
-        let table = &mut self.tables[frame.table as usize];
-        table.answers = self.answers.push(table.answers, Answer { call, state, history });
-        for caller in self.callers.iter(table.callers) {
-            self.agenda.push(Then::Resume(table.answers).at(caller));
-        }
-    }
-
-    /// Goes on in the same table. A turn of a loop that brings nothing new to it is put off.
-    fn call_last(&mut self, frame: Frame, call: u32) -> Result<(), Halt> {
-        let mut key = frame.key(Seen::LastCall as u32);
-        key.push(call);
-        if !self.seen.insert(&key).1 {
-            return Ok(());
-        }
-        let job = Then::Call(call).at(Frame { position: 0, start: frame.state, ..frame });
-        let mut novel = true;
-        if self.policy.seeks_novelty {
-            novel = self.seen.insert(&[Seen::CallInTable as u32, frame.table, call]).1;
-            let changed = self.states.between(frame.start, frame.state);
-            self.meter.spend(4 * changed.len())?;
-            for fact in changed {
-                let value = u32::from(self.states.is_true(fact));
-                novel |= self.seen.insert(&[Seen::FactInTable as u32, frame.table, fact, value]).1;
-            }
-        }
-        if novel {
-            self.agenda.push(job);
-        } else {
-            self.agenda.put_off(job, frame.table);
-        }
-        Ok(())
-    }
-
-    /// The table for a call by `caller`. A new one is put off if it is deep, or within itself.
-    fn table(&mut self, call: u32, caller: &Frame) -> u32 {
-        let (table, new) = self.keys.insert(&[call, caller.state.0]);
-        if new {
-            let depth = self.tables.get(caller.table as usize).map_or(0, |parent| parent.depth + 1);
-            self.tables.push(Table { parent: caller.table, depth, ..Table::default() });
-            let frame =
-                Frame { table, state: caller.state, start: caller.state, ..Frame::default() };
-            let job = Then::Call(call).at(frame);
-            let up = |&table: &u32| (table > 0).then(|| self.tables[table as usize].parent);
-            let mut ancestors = std::iter::successors(up(&table), up).take(ANCESTORS);
-            let outer = ancestors.find(|&ancestor| self.keys[ancestor][0] == call);
-            self.agenda.open(table);
-            match outer {
-                _ if depth > self.policy.depth => self.agenda.put_off(job, 0),
-                Some(outer) if self.policy.seeks_novelty => self.agenda.put_off(job, outer),
-                _ => self.agenda.push(job),
-            }
-        }
-        table
-    }
-
-    fn wait(&mut self, table: u32, frame: Frame) {
-        let table = &mut self.tables[table as usize];
-        table.callers = self.callers.push(table.callers, frame);
-        let mut answers = table.answers;
-        while let Some((_, older)) = self.answers.split(answers) {
-            self.agenda.push(Then::Resume(answers).at(frame));
-            answers = older;
-        }
+        self.meter.spend(15)
     }
 
     fn bytes(&self) -> usize {
-        let sets = self.calls.bytes() + self.keys.bytes() + self.seen.bytes();
-        let tables = bytes_of(&self.tables) + self.callers.bytes() + self.answers.bytes();
-        let rest = self.bindings.bytes() + self.history.bytes() + self.agenda.bytes();
-        sets + tables + rest + self.states.bytes() + self.script.bytes
+        let own = self.calls.bytes() + self.bindings.bytes() + self.history.bytes();
+        own + self.tables.bytes() + self.states.bytes() + self.script.bytes
     }
 }

@@ -4,15 +4,20 @@
 //! about, it must hold already. The search then fails early, and binds a variable by what the state
 //! allows before it plunges into a call. The goal is pulled up through the root in the same way.
 
+use std::collections::BTreeMap;
+
 use fastrand::Rng;
 
 use super::changes::Changes;
-use crate::model::{Term, VariableId};
+use crate::model::{Action, Condition, Effect, Term, VariableId};
 use crate::search::meter::{Halt, Meter};
-use crate::search::program::{Call, Literal, Program, Rule, variables};
+use crate::search::program::{Call, Literal, Origin, Program, Rule, variables};
 
 /// The most literals to pull up in one rule, over all its places. Only a huge root comes near it.
 const PULLED: usize = 1 << 21;
+
+/// The most literals that a call is asked to keep, of those that are needed soonest after it.
+const KEPT: usize = 16;
 
 pub(super) struct Script<'m> {
     /// With each body in the one order in which it is to be done.
@@ -30,6 +35,10 @@ pub(super) struct Stage {
     pub chosen: Vec<usize>,
     /// Variables that anything reads from here on.
     pub live: Vec<usize>,
+    /// Literals that will be needed after the call, and that it might undo.
+    pub kept: Vec<Literal>,
+    /// Literals that the rule's own actions, from here on, are sure to leave undone.
+    pub undone: Vec<Literal>,
 }
 
 #[derive(Clone)]
@@ -40,19 +49,26 @@ pub(super) struct Check {
 }
 
 impl<'m> Script<'m> {
-    /// With `shuffle`, calls that are not ordered come in a random order.
+    /// With `shuffle`, calls that are not ordered come in a random order. A hopeful script expects each
+    /// part of the goal from the last of the calls that aim at it best, and so can miss a plan.
     pub(super) async fn new(
         program: &Program<'m>,
         changes: &Changes,
         shuffle: Option<&mut Rng>,
+        is_hopeful: bool,
         meter: &Meter<'_>,
     ) -> Result<Self, Halt> {
         let mut rules = program.rules.clone();
         if let Some(rng) = shuffle {
             rules.iter_mut().for_each(|rule| reorder(rule, rng));
         }
-        let mut puller =
-            Puller { program, changes, meter, needs: vec![None; program.symbols.len()] };
+        let mut puller = Puller {
+            program,
+            changes,
+            meter,
+            needs: vec![None; program.symbols.len()],
+            hopes: BTreeMap::new(),
+        };
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for rule in rules.iter().rev().filter(|rule| rule.symbol != program.root) {
@@ -62,6 +78,10 @@ impl<'m> Script<'m> {
         }
         let (mut stages, mut bytes) = (Vec::new(), 0);
         for rule in &rules {
+            puller.hopes.clear();
+            if is_hopeful && rule.symbol == program.root {
+                puller.hope(rule)?;
+            }
             let staged = puller.stages(rule)?;
             bytes += staged.iter().map(Stage::bytes).sum::<usize>();
             stages.push(staged);
@@ -73,7 +93,10 @@ impl<'m> Script<'m> {
 
 impl Stage {
     fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&*self.checks) + size_of_val(&*self.live)
+        size_of::<Self>()
+            + size_of_val(&*self.checks)
+            + size_of_val(&*self.live)
+            + size_of::<Literal>() * (self.kept.len() + self.undone.len())
     }
 }
 
@@ -84,6 +107,8 @@ struct Puller<'a> {
     /// For each symbol, the literals over its parameters that all its rules need at their start.
     /// `None` until one of its rules is seen to come to an end.
     needs: Vec<Option<Vec<Literal>>>,
+    /// A literal here is taken to be out of the reach of a call whose aim at it is worse than this.
+    hopes: BTreeMap<Literal, Option<usize>>,
 }
 
 impl Puller<'_> {
@@ -124,8 +149,9 @@ impl Puller<'_> {
         own.sort_unstable();
         self.meter.spend(10 + 5 * (carried.len() + own.len()))?;
         carried.retain(|literal| {
+            let least = self.hopes.get(literal).copied().flatten().unwrap_or(0);
             own.binary_search(literal).is_err()
-                && !self.may_set(rule, call, literal, literal.wanted)
+                && self.aim(rule, call, literal, literal.wanted) < Some(least)
         });
         carried.truncate(PULLED / rule.body.len());
         let through = carried.len();
@@ -133,9 +159,17 @@ impl Puller<'_> {
         Ok(through)
     }
 
-    fn may_set(&self, rule: &Rule, call: &Call, literal: &Literal, value: bool) -> bool {
-        self.program.fluent[literal.predicate as usize]
-            && self.changes.may_set(&self.program.sorts, rule, call, literal, value)
+    fn aim(&self, rule: &Rule, call: &Call, literal: &Literal, value: bool) -> Option<usize> {
+        self.changes.aim(&self.program.sorts, rule, call, literal, value)
+    }
+
+    fn hope(&mut self, root: &Rule) -> Result<(), Halt> {
+        for literal in self.program.goal().literals.iter().take(PULLED / root.body.len()) {
+            self.meter.spend(5 * root.body.len())?;
+            let aims = root.body.iter().map(|call| self.aim(root, call, literal, literal.wanted));
+            self.hopes.insert(literal.clone(), aims.max().flatten());
+        }
+        Ok(())
     }
 
     fn stages(&self, rule: &Rule) -> Result<Vec<Stage>, Halt> {
@@ -150,10 +184,13 @@ impl Puller<'_> {
 
         let mut stages = vec![Stage::default(); rule.body.len() + 1];
         stages[rule.body.len()].chosen = variables(&rule.head).collect();
+        let mut undone = Vec::new();
         let (mut carried, mut live) = (Vec::new(), stages[rule.body.len()].chosen.clone());
         for (position, call) in rule.body.iter().enumerate().rev() {
-            let through = self.carry(rule, call, &mut carried)?;
             let stage = &mut stages[position];
+            let at_risk = |after: &&Literal| self.aim(rule, call, after, !after.wanted).is_some();
+            stage.kept = carried.iter().rev().take(KEPT).filter(at_risk).cloned().collect();
+            let through = self.carry(rule, call, &mut carried)?;
             for (index, literal) in carried.iter().enumerate().rev() {
                 if index >= through || self.is_in_doubt(rule, position, literal) {
                     let due = variables(&literal.arguments).all(|v| first[v] <= position);
@@ -162,9 +199,13 @@ impl Puller<'_> {
                         .push(Check { literal: literal.clone(), binds: literal.wanted && due });
                 }
             }
-            if self.program.primitive(call.symbol).is_some() {
+            if let Some(primitive) = self.program.primitive(call.symbol) {
                 stage.chosen.extend(variables(&call.arguments));
+                if let Origin::Action(action) = self.program.rule(primitive).origin {
+                    add_undone(&self.program.model.actions[action.index()], call, &mut undone);
+                }
             }
+            stage.undone = undone.iter().rev().take(KEPT).cloned().collect();
             live.extend(variables(&call.arguments));
             live.sort_unstable();
             live.dedup();
@@ -189,7 +230,28 @@ impl Puller<'_> {
         };
         mentions(before)
             || mentions(&rule.body[position])
-            || [true, false].iter().any(|&value| self.may_set(rule, before, literal, value))
+            || [true, false].iter().any(|&value| self.aim(rule, before, literal, value).is_some())
+    }
+}
+
+/// Adds what a call to an action makes untrue, unless it or a later one sets the same atom again.
+fn add_undone(action: &Action, call: &Call, undone: &mut Vec<Literal>) {
+    let is_sure =
+        |effect: &&Effect| effect.variables.is_empty() && effect.condition == Condition::default();
+    for adds in [true, false] {
+        for effect in action.effects.iter().filter(is_sure).filter(|effect| effect.adds == adds) {
+            let arguments = effect.atom.arguments[..].into();
+            let literal = substituted(
+                &Literal { predicate: effect.atom.predicate.0, wanted: !adds, arguments },
+                call,
+            );
+            let is_same = |later: &Literal| {
+                later.predicate == literal.predicate && later.arguments == literal.arguments
+            };
+            if !undone.iter().rev().take(KEPT).any(is_same) {
+                undone.push(literal);
+            }
+        }
     }
 }
 

@@ -63,6 +63,10 @@ impl States {
         self.holds[fact as usize]
     }
 
+    pub(super) fn find(&self, atom: &[u32]) -> Option<u32> {
+        self.facts.find(atom)
+    }
+
     pub(super) fn holds(&self, atom: &[u32]) -> bool {
         self.facts.find(atom).is_some_and(|fact| self.is_true(fact))
     }
@@ -124,7 +128,8 @@ impl States {
         path
     }
 
-    fn add(&mut self, atom: &[u32]) -> u32 {
+    /// The number of a fact, whether or not it holds.
+    pub(super) fn add(&mut self, atom: &[u32]) -> u32 {
         let (fact, new) = self.facts.insert(atom);
         if new {
             let indexes: Words =

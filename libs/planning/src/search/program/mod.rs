@@ -104,6 +104,10 @@ impl<'m> Program<'m> {
         &self.symbols[symbol.index()]
     }
 
+    pub(super) fn goal(&self) -> &Rule<'m> {
+        self.rules.iter().rfind(|rule| rule.origin == Origin::Goal).expect("there is always a goal")
+    }
+
     /// The one rule of an action, or of the goal.
     pub(super) fn primitive(&self, symbol: SymbolId) -> Option<RuleId> {
         let first = self.rules_of(symbol).first().copied();
@@ -167,6 +171,11 @@ pub(super) fn tuple(first: u32, terms: &[Term], binding: &[u32]) -> Words {
     words.push(first);
     words.extend(terms.iter().map(|&term| value(term, binding)));
     words
+}
+
+/// A fact's number and a value, in one word.
+pub(super) fn literal(fact: u32, value: bool) -> u32 {
+    2 * fact + u32::from(value)
 }
 
 pub(super) fn is_bound(terms: &[Term], binding: &[u32]) -> bool {
