@@ -61,7 +61,7 @@ impl<'a> BestFirst<'a> {
             meter,
             rng: Rng::with_seed(seed),
             mover: Mover::new(program, graph, is_linear),
-            relaxation: Relaxation::default(),
+            relaxation: Relaxation::new(seed),
             frontier: Frontier::new(temper),
             visited: Tuples::default(),
             arrivals: Vec::new(),

@@ -13,8 +13,6 @@ mod route;
 
 use std::ops::ControlFlow;
 
-use fastrand::Rng;
-
 use self::best_first::BestFirst;
 use self::frontier::Temper;
 use self::graph::Graph;
@@ -37,7 +35,7 @@ pub(super) async fn search(
         return Ok(Finding::Blocked(explain::obstacle(&reach)));
     };
     let mut graph = Graph::new(reach, root, meter).await?;
-    prune(&mut graph, seed, meter).await?;
+    prune(&mut graph, meter).await?;
     // Few plans need tasks to interleave, so the first search is linear even in partial order.
     let mut kinds = vec![(0, Temper::Trusting, true), (HEAD_START, Temper::Diving, program.total)];
     kinds.extend((!program.total).then_some((HEAD_START, Temper::Trusting, false)));
@@ -62,15 +60,11 @@ pub(super) async fn search(
 
 /// Drops what the relaxation cannot reach from the start. That may leave more that the root cannot
 /// come to, and so it goes round until little changes.
-async fn prune(graph: &mut Graph, seed: u64, meter: &Meter<'_>) -> Result<(), Halt> {
-    let mut relaxation = Relaxation::default();
+async fn prune(graph: &mut Graph, meter: &Meter<'_>) -> Result<(), Halt> {
+    let mut relaxation = Relaxation::new(0);
     let mut count = graph.units.len();
     loop {
-        let mut kept = relaxation.reachable(graph);
-        // The relaxation takes the first of equal ways. The usual seed leaves them as they lie in memory.
-        if seed != 0 {
-            Rng::with_seed(seed).shuffle(&mut kept);
-        }
+        let kept = relaxation.reachable(graph);
         graph.keep(&kept);
         meter.spend(2 * relaxation.work)?;
         meter.pause(|| graph.bytes() + relaxation.bytes()).await;

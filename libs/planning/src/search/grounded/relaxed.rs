@@ -47,10 +47,16 @@ pub(super) struct Relaxation {
     admitted: Vec<u32>,
     queue: BinaryHeap<Reverse<u64>>,
     stack: Vec<u32>,
+    /// Decides which of two nodes of one cost is settled first, and so which of equal ways is taken.
+    salt: u32,
     pub work: usize,
 }
 
 impl Relaxation {
+    pub(super) fn new(seed: u64) -> Self {
+        Self { salt: (seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32, ..Self::default() }
+    }
+
     /// `tasks` has the first at its end.
     pub(super) fn estimate(
         &mut self,
@@ -157,7 +163,7 @@ impl Relaxation {
             let state = &mut self.nodes[node as usize];
             if cost < state.cost && !state.is_settled {
                 (state.cost, state.maker) = (cost, unit);
-                self.queue.push(Reverse(u64::from(cost) << 32 | u64::from(node)));
+                self.queue.push(Reverse(u64::from(cost) << 32 | u64::from(node ^ self.salt)));
             }
         }
     }
@@ -167,7 +173,7 @@ impl Relaxation {
         while last.is_none_or(|last| !self.nodes[last as usize].is_settled)
             && let Some(Reverse(entry)) = self.queue.pop()
         {
-            let (cost, node) = ((entry >> 32) as u32, entry as u32);
+            let (cost, node) = ((entry >> 32) as u32, entry as u32 ^ self.salt);
             if std::mem::replace(&mut self.nodes[node as usize].is_settled, true) {
                 continue;
             }
