@@ -6,6 +6,7 @@
 mod ape;
 mod bus;
 mod check;
+mod devices;
 mod failure;
 mod load;
 mod new;
@@ -51,6 +52,8 @@ enum Command {
     Run(run::Args),
     /// Send a signal into a running show
     Send(send::Args),
+    /// List a show's devices and which are online; watch them, or fire an output
+    Devices(devices::Args),
     /// Play a recorded run again, and print what `sim` would
     Replay(replay::Args),
     /// Ask a scene's file about rays, lines of sight and paths
@@ -84,6 +87,7 @@ fn main() -> ExitCode {
         Command::Sim(args) => sim::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Send(args) => send::run(args),
+        Command::Devices(args) => devices::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Ape(args) => ape::run(&args),
         Command::Plan(args) => plan::run(&args),

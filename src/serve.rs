@@ -17,6 +17,8 @@ pub struct Args {
 enum Service {
     /// The story engine. Unlike `run`, it stays up when its show stops, and can start it again
     Story(run::Args),
+    /// The bridge to a show's devices
+    Bridge(crate::devices::ServeArgs),
     /// An auxiliary physics engine: trajectories, lines of sight and paths. Start as many as you like
     Ape(ApeArgs),
 }
@@ -43,6 +45,7 @@ fn ape_service(name: &str) -> Result<dramaturg_ape::Service, &'static str> {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     match &args.service {
+        Service::Bridge(args) => crate::devices::serve(args),
         Service::Story(args) => run::perform(args, true),
         Service::Ape(ApeArgs { worker, provide, scene }) => {
             let model = scene.as_deref().map(scene::read).transpose()?;

@@ -7,7 +7,7 @@
 
   <state name="ready">
     <enter>
-      <sfxcommand keep="lamp">lamp fade 100% 2s</sfxcommand>
+      <sfxcommand>lamp fade 100% 2s</sfxcommand>
       <gfxcommand keep="text">hud text "Welcome"</gfxcommand>
     </enter>
     <action signal="BEGIN" params="name">
@@ -18,7 +18,7 @@
 
   <state name="playing">
     <enter>
-      <sfxcommand keep="lamp">lamp fade 60% 2s</sfxcommand>
+      <sfxcommand>lamp fade 60% 2s</sfxcommand>
       <gfxcommand keep="text">hud text "Good luck, {@team}"</gfxcommand>
       <communique to="Room" signal="PLAY"/>
     </enter>
@@ -35,7 +35,7 @@
 
   <state name="won">
     <enter>
-      <sfxcommand keep="lamp">lamp fade 100% 2s</sfxcommand>
+      <sfxcommand>lamp fade 100% 2s</sfxcommand>
       <gfxcommand keep="text">hud text "{@team} escaped in {= mmss(Countdown.played)}"</gfxcommand>
       <audcommand hold="n">{@SELF} play fanfare.wav</audcommand>
       <communique to="Scores" signal="ESCAPE" args="team, Countdown.played"/>
@@ -44,15 +44,14 @@
 
   <state name="lost">
     <enter>
-      <sfxcommand keep="lamp">lamp fade 100% 2s</sfxcommand>
+      <sfxcommand>lamp fade 100% 2s</sfxcommand>
       <gfxcommand keep="text">hud text "Time is up"</gfxcommand>
       <audcommand hold="n">{@SELF} play gong.wav</audcommand>
     </enter>
   </state>
 
-  <!-- The lamp has one owner, so that a client that joins late is sent one level for it. -->
   <action signal="DIM" params="percent">
     <guard>STATE eq 'playing'</guard>
-    <sfxcommand keep="lamp">lamp fade {@percent}% 2s</sfxcommand>
+    <sfxcommand>lamp fade {@percent}% 2s</sfxcommand>
   </action>
 </agent>

@@ -1,6 +1,6 @@
 <!-- What the right code sets off. The countdown runs on, so the game may end in the middle of it. -->
 <agent name="Reveal" group="Room">
-  <action signal="START"><sfxcommand keep="chest">chest off</sfxcommand></action>
+  <action signal="START"><sfxcommand>chest off</sfxcommand></action>
 
   <state name="waiting">
     <action signal="SOLVED">
@@ -13,11 +13,11 @@
     <enter>
       <communique to="Game" signal="DIM" args="10"/>
       <wait time="2"/>
-      <sfxcommand>fog on</sfxcommand> <!-- No keep: a client that joins late must not start it. -->
+      <sfxcommand>fog on</sfxcommand>
       <wait time="3"/>
       <audcommand hold="n">{@SELF} play rumble.wav</audcommand>
       <wait time="3"/>
-      <sfxcommand keep="chest">chest on</sfxcommand>
+      <sfxcommand>chest on</sfxcommand>
       <communique to="Game" signal="DIM" args="60"/>
       <become state="revealed"/>
     </enter>
@@ -27,7 +27,7 @@
 
     <!-- However the state ends, by its last cue, by OVER or STOP above, or by a reset, the cues
          still to come are dropped and this runs. -->
-    <exit><sfxcommand keep="fog">fog off</sfxcommand></exit>
+    <exit><sfxcommand>fog off</sfxcommand></exit>
   </state>
 
   <state name="revealed"/>

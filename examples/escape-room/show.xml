@@ -2,8 +2,8 @@
 <show name="Escape Room" rate="20">
   <client name="screen" kind="gfx"/>
   <client name="speakers" kind="aud"/>
-  <client name="props" kind="sfx"/>
 
+  <include file="devices.xml"/>
   <include file="game.xml"/>
   <include file="countdown.xml"/>
   <include file="keypad.xml"/>

@@ -17,6 +17,7 @@ use etcetera::BaseStrategy;
 use jiff::tz::TimeZone;
 use jiff::{Span, SpanRelativeTo};
 
+use crate::devices::{Mocks, Room};
 use crate::failure::Failure;
 use crate::load::Folder;
 
@@ -71,6 +72,12 @@ pub struct Args {
     #[arg(long, env = "DRAMATURG_BUS", help_heading = "Clients", value_name = "URL")]
     #[arg(hide_env_values = true)]
     pub bus: Option<String>,
+
+    #[command(flatten)]
+    pub room: Room,
+
+    #[command(flatten)]
+    pub mocks: Mocks,
 
     /// The journal's folder [default: one for this show, in your state folder]
     #[arg(long, env = "DRAMATURG_JOURNAL", help_heading = "Journal", value_name = "DIR")]

@@ -13,10 +13,10 @@ use dramaturg_service::telemetry::Telemetry;
 use dramaturg_service::{Offering, Threads, Worker};
 use dramaturg_story::{Handle, Reporter, StartError, Story};
 pub use flags::{Args, address, seconds};
-use printer::Printer;
-pub use printer::plain;
+pub use printer::{Printer, plain};
 
 use crate::bus;
+use crate::devices::{Bridges, Share};
 use crate::failure::Failure;
 use crate::load;
 use crate::signals::Signals;
@@ -35,20 +35,42 @@ pub fn perform(args: &Args, as_service: bool) -> Result<(), Failure> {
         // Before the address is printed, so that a signal sent on seeing it is not fatal.
         let mut signals = Signals::listen().map_err(Failure::no)?;
         let _telemetry = Telemetry::start("story").map_err(Failure::bad_input)?;
-let bus = match &args.bus {
+        let bus = match &args.bus {
             Some(url) => bus::connect(url).await?,
             None => own_bus().await?,
         };
-        let config = args.config(&show, bus.clone(), as_service)?;
-        let story = Story::start(show.clone(), config, reporter.clone()).await.map_err(failure)?;
-        if args.watch {
-            watch::start(load::Folder::of(&args.show)?, show, story.handle())
+        let mut config = args.config(&show, bus.clone(), as_service)?;
+        let share = match args.bus {
+            _ if as_service => Share::None,
+            Some(_) => Share::Unserved,
+            None => Share::All,
+        };
+        let bridges =
+            Bridges::open(&bus, &show, (&args.room, &args.mocks), share, &reporter).await?;
+        // A bridge comes whether or not its devices do, and must not miss the first commands.
+        config.live.wait_for.extend_from_slice(&bridges.names);
+        let performance = async {
+            let story =
+                Story::start(show.clone(), config, reporter.clone()).await.map_err(failure)?;
+            bridges.join();
+            if args.watch {
+                watch::start(
+                    load::Folder::of(&args.show)?,
+                    show,
+                    story.handle(),
+                    bridges.editor(&args.room),
+                )
                 .map_err(Failure::no)?;
-        }
-        tokio::select! {
-            () = stop(&mut signals, story.handle(), &reporter) => Err(Failure::no("told again to stop")),
-            ending = story.ended() => Ok(ending),
-        }
+            }
+            let stopped = stop(&mut signals, story.handle(), &reporter);
+            tokio::select! {
+                () = stopped => Err(Failure::no("told again to stop")),
+                ending = story.ended() => Ok(ending),
+            }
+        };
+        let ending = performance.await;
+        bridges.stop().await;
+        ending
     });
     runtime.shutdown_background();
     printer.finish();

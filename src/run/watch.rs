@@ -41,7 +41,12 @@ impl Files for Watched {
     }
 }
 
-pub fn start(folder: Folder, mut show: Arc<Show>, running: Handle) -> io::Result<()> {
+pub fn start(
+    folder: Folder,
+    mut show: Arc<Show>,
+    running: Handle,
+    also: impl Fn(&Show) + Send + 'static,
+) -> io::Result<()> {
     let watched = Watched { folder, asked: RefCell::default() };
     let watch = move || {
         loop {
@@ -53,6 +58,7 @@ pub fn start(folder: Folder, mut show: Arc<Show>, running: Handle) -> io::Result
                 if let Some(edited) = compiled.show {
                     show = edited;
                     running.reload(show.clone());
+                    also(&show);
                 }
             }
             while !watched.has_changed() {

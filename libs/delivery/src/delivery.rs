@@ -5,14 +5,14 @@ use std::mem;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use dramaturg_engine::{Client, Command, Input};
+use dramaturg_engine::{Command, Input, Show};
 use dramaturg_journal::{Awaited, Durability, Entry, Ledger, Link, Sequence, Source, TickEntry};
 
 use crate::feed::Feed;
 use crate::finishes::Finishes;
 use crate::intake::{Intake, QueueFull};
 use crate::log::{self, Log};
-use crate::profile::Profile;
+use crate::profile::{Declared, Profile};
 use crate::{Batch, Farewell, FromClient, Hello, Item, LinkId, Phase, ToClient};
 
 /// A venue's largest installations have a few hundred devices.
@@ -51,7 +51,7 @@ struct Session {
 
 #[derive(Default)]
 pub struct Delivery {
-    declared: Vec<Client>,
+    declared: Declared,
     phase: Phase,
     /// As of the end of the log, the show has started and not stopped.
     running: bool,
@@ -74,7 +74,7 @@ impl Delivery {
         if self.goodbyes.contains_key(&link) {
             return;
         }
-        match (message, self.sessions.get(&link)) {
+        match (message, self.sessions.get_mut(&link)) {
             (FromClient::Malformed(why), _) => self.dismiss(now, link, Farewell::Refused, why),
             (FromClient::Hello(hello), None) => self.greet(now, ledger, link, hello),
             (FromClient::Hello(_), Some(_)) | (_, None) => {
@@ -86,7 +86,9 @@ impl Delivery {
                     self.dismiss(now, link, Farewell::Retry, full);
                 }
             }
-            (FromClient::Alive { waiting }, Some(session)) => {
+            (FromClient::Alive { waiting, devices }, Some(session)) => {
+                self.presence_told &= session.profile.hello.devices == devices;
+                session.profile.hello.devices = devices;
                 for command in waiting {
                     self.finishes.still_waiting(now, &session.profile.hello.name, command);
                 }
@@ -225,13 +227,18 @@ impl Delivery {
     pub fn present(&self) -> BTreeSet<&str> {
         self.clients().filter(|client| !client.observer).map(|client| client.name).collect()
     }
+
+    /// The names of the devices that are online.
+    pub fn devices(&self) -> impl Iterator<Item = &str> {
+        self.sessions.values().flat_map(|session| session.profile.online_devices())
+    }
 }
 
 /// What passes between here and the show.
 impl Delivery {
-    pub fn declare(&mut self, declared: &[Client]) {
-        self.declared = declared.to_vec();
-        self.sessions.values_mut().for_each(|session| session.profile.declare(declared));
+    pub fn declare(&mut self, show: &Show) {
+        (self.declared, self.presence_told) = (show.into(), false);
+        self.sessions.values_mut().for_each(|session| session.profile.declare(&self.declared));
     }
 
     pub fn set_phase(&mut self, phase: Phase) {
@@ -265,7 +272,8 @@ impl Delivery {
         self.finishes.review(now, &mut self.intake.queue);
         let (mut inputs, receipts) = self.intake.take();
         if !mem::replace(&mut self.presence_told, true) {
-            let (is, was) = (self.present(), ledger.present.iter().map(String::as_str).collect());
+            let is: BTreeSet<&str> = self.present().into_iter().chain(self.devices()).collect();
+            let was = ledger.present.iter().map(String::as_str).collect();
             let presence =
                 |&name: &&str| Input::Presence { name: name.into(), online: is.contains(name) };
             inputs.splice(..0, is.symmetric_difference(&was).map(presence));
@@ -358,6 +366,7 @@ impl Delivery {
         let position = session.position.clone();
         let mut batch = Batch { position, phase: self.phase, ..Batch::default() };
         if session.feed.fill(&mut batch, &self.log, &session.profile, now).is_err() {
+            (batch.reset, batch.commands) = Default::default();
             session.feed = fresh_feed(&self.log, self.running, &session.profile);
             self.finishes.abandon(&session.profile.hello.name, &mut self.intake.queue);
         }

@@ -26,7 +26,7 @@ pub(crate) enum Feed {
     Live(Cursor),
 }
 
-/// The cursor has been trimmed out of the log.
+/// The cursor has been trimmed out of the log, or a bridge has missed a command.
 pub(crate) struct LeftBehind;
 
 impl Feed {
@@ -65,6 +65,12 @@ impl Feed {
                     let age = entry.age(now).as_secs_f64();
                     let is_stale = |command: &Command| command.expires.is_some_and(|at| age > at);
                     let rest = entry.commands[cursor.passed..].iter();
+                    // Passing over one would leave its device in the wrong state.
+                    if profile.is_bridge()
+                        && rest.clone().any(|it| is_stale(it) && profile.takes(it))
+                    {
+                        return Err(LeftBehind);
+                    }
                     cursor.passed +=
                         rest.take_while(|next| is_stale(next) || filler.offer(next)).count();
                     if cursor.passed < entry.commands.len() {

@@ -20,6 +20,7 @@ pub enum FromClient {
     },
     Alive {
         waiting: Vec<CommandId>,
+        devices: Vec<String>,
     },
     Leave,
     /// Something that was not a message, and why.
@@ -35,6 +36,7 @@ pub struct Hello {
     pub position: String,
     pub instance: String,
     pub next_input: u64,
+    pub devices: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -14,6 +14,7 @@ mod show;
 pub mod testing;
 
 pub use calendar::{Calendar, CalendarError};
+pub use dramaturg_devices::Devices;
 pub use dramaturg_script::value::{List, PlainJson};
 pub use dramaturg_script::{Client, Text, Value};
 pub use dramaturg_source::{Bundle, Files, MAX_FILE_BYTES, Report, Severity};

@@ -33,13 +33,11 @@ pub struct Rehearsal {
 }
 
 impl Rehearsal {
-    /// `start_ms` is the instant of tick 0. The show's declared clients are there from the start.
+    /// `start_ms` is the instant of tick 0. The show's clients and devices are there from the start.
     pub fn new(show: Arc<Show>, seed: u64, start_ms: i64) -> Self {
         let calendar = show.calendar();
-        let clients = show
-            .clients()
-            .iter()
-            .map(|client| Input::Presence { name: client.name.clone(), online: true });
+        let names = show.clients().iter().map(|client| &*client.name).chain(show.devices().names());
+        let clients = names.map(|name| Input::Presence { name: name.into(), online: true });
         let services = Input::Services(Service::ALL.map(|service| service.name().into()).into());
         let inputs = BTreeMap::from([(Tick(0), clients.chain([services]).collect())]);
         let (engine, minute) = (Engine::new(show, seed), start_ms.div_euclid(MINUTE_MS));

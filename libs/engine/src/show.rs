@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use dramaturg_ape::{Mover, Scenery};
+use dramaturg_devices::{DeviceDialect, Devices, Venue, Wanted};
 use dramaturg_script::limits::value_refusal;
 use dramaturg_script::vocabulary::Table;
 use dramaturg_script::{Client, Context, Dialect, Program, Value};
@@ -19,6 +20,7 @@ pub struct Show {
     pub(crate) program: Arc<Program>,
     regions: Regions,
     pub(crate) set: Arc<Set>,
+    devices: Arc<Devices>,
 }
 
 /// What compiling gives. There is a show unless the report has errors.
@@ -39,17 +41,28 @@ impl Show {
         main: &str,
         others: &mut [&mut dyn Dialect],
     ) -> Compiled {
+        Self::assemble(files, main, DeviceDialect::default(), others)
+    }
+
+    fn assemble(
+        files: &dyn Files,
+        main: &str,
+        mut devices: DeviceDialect,
+        others: &mut [&mut dyn Dialect],
+    ) -> Compiled {
         let (mut regions, mut zone) = (RegionDialect::default(), ZoneCheck);
         let (mut scene, mut services) = (SceneDialect::default(), Services::default());
         // A call finds its extension by its dialect's place, so those that have one come first.
         let mut dialects: Vec<&mut dyn Dialect> =
             vec![&mut regions, &mut scene, &mut services, &mut zone];
+        dialects.push(&mut devices);
         dialects.extend(others.iter_mut().map(|other| &mut **other as &mut dyn Dialect));
         let (program, report) = dramaturg_script::compile(files, main, &mut dialects);
         let show = program.map(|program| {
             Arc::new(Show {
                 regions: regions.finish(&program),
                 set: Arc::new(scene.into_set()),
+                devices: Arc::new(devices.into_devices()),
                 program: Arc::new(program),
             })
         });
@@ -58,11 +71,16 @@ impl Show {
 
     /// Fresh extensions, in the order of their dialects.
     pub(crate) fn extensions(&self) -> Vec<Box<dyn Extension>> {
-        vec![
+        let mut extensions: Vec<Box<dyn Extension>> = vec![
             Box::new(self.regions.clone()),
             Box::new(Scene::new(self.set.clone())),
             Box::new(Services::default()),
-        ]
+        ];
+        // It has no calls, so it needs no place of its own.
+        if !self.devices.is_empty() {
+            extensions.push(Box::new(Wanted::new(self.devices.clone(), self.rate())));
+        }
+        extensions
     }
 
     pub fn name(&self) -> &str {
@@ -95,6 +113,18 @@ impl Show {
     /// Those that it declares.
     pub fn movers(&self) -> &[Mover] {
         &self.set.movers
+    }
+
+    pub fn devices(&self) -> &Arc<Devices> {
+        &self.devices
+    }
+
+    /// Its devices as a venue has them. The show that this compiles on the way is dropped, so
+    /// nothing of the venue can reach a bundle or a journal.
+    pub fn devices_at(&self, venue: &Venue) -> (Option<Arc<Devices>>, Report) {
+        let Compiled { show, report } =
+            Self::assemble(venue, &self.bundle().main, DeviceDialect::at(venue), &mut []);
+        (show.map(|show| show.devices.clone()), report)
     }
 
     /// All that the compiler read.

@@ -29,6 +29,8 @@ pub struct Status<'a> {
     pub next_tick: Tick,
     pub epoch: Epoch,
     pub clients: Vec<ClientStatus<'a>>,
+    /// Those that are online.
+    pub devices: Vec<&'a str>,
     pub waiting_for: Vec<String>,
     pub journal_alarm: Option<&'a str>,
     pub slipped_ticks: u64,
@@ -77,7 +79,7 @@ impl Live {
 
     /// From the next tick the show is this one, with the state that still fits it.
     pub fn reload(&mut self, now: Now, show: Arc<Show>) {
-        self.delivery.declare(show.clients());
+        self.delivery.declare(&show);
         self.show = show;
         self.opens = true;
         // No checkpoint would name the unedited show, so it would not be kept for a replay.
@@ -93,6 +95,7 @@ impl Live {
             next_tick: self.engine.next_tick(),
             epoch: self.ledger.epoch,
             clients: self.delivery.clients().collect(),
+            devices: self.delivery.devices().collect(),
             waiting_for: if self.phase == Phase::Waiting { self.missing() } else { Vec::new() },
             journal_alarm: self.committer.alarm(),
             slipped_ticks: self.slipped,
@@ -145,8 +148,9 @@ impl Live {
             }
         } else if let Some(until) = self.regrouping {
             let present = self.delivery.present();
-            if until <= now.instant || self.ledger.present.iter().all(|it| present.contains(&**it))
-            {
+            let is_back =
+                |name: &str| present.contains(name) || self.show.devices().find(name).is_some();
+            if until <= now.instant || self.ledger.present.iter().all(|name| is_back(name)) {
                 self.regrouping = None;
                 self.clock = Clock::starting(now.instant, self.engine.show().rate());
             }

@@ -116,7 +116,7 @@ impl Live {
         now: Now,
     ) -> Live {
         let mut delivery = Delivery::default();
-        delivery.declare(show.clients());
+        delivery.declare(&show);
         Live {
             clock: Clock::starting(now.instant, show.rate()),
             ending: (!options.stays_after_stop).then_some(Ending::Stopped),

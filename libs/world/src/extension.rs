@@ -13,7 +13,7 @@ use crate::limits::REQUEST_TIMEOUT;
 use crate::mail::Message;
 use crate::requests::{Asker, Row};
 use crate::world::World;
-use crate::{CauseId, Event, Fault, Input, Outcome, RequestId, Tick};
+use crate::{CauseId, Command, Event, Fault, Input, Outcome, RequestId, Tick};
 
 /// A feature with state of its own. The hooks are listed in the order in which a tick calls them.
 ///
@@ -89,11 +89,17 @@ pub trait Extension: Any + Send + Sync {
         Ok(())
     }
 
+    /// A command has joined the log.
+    fn commanded(&mut self, command: &Command) {}
+
     /// All effects have been carried out, but for resets, destroys and spawns.
     fn merge(&mut self, stage: &mut Stage) {}
 
     /// An agent has been reset or destroyed.
     fn forget(&mut self, agent: AgentId) {}
+
+    /// Between ticks: amends the commands that bring a late client to where `next` begins.
+    fn catch_up(&self, next: Tick, commands: &mut Vec<Command>) {}
 
     /// Whether it would do nothing in a tick in which nothing else happens. Such ticks are skipped.
     fn is_idle(&self) -> bool;

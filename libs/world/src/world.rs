@@ -271,7 +271,11 @@ impl World {
             self.kept.values().flat_map(|kept| kept.keeps.values()).map(|command| (true, command));
         let mut commands: Vec<_> = init.chain(keeps).collect();
         commands.sort_by_key(|(is_keep, command)| (*is_keep, command.id));
-        commands.into_iter().map(|(_, command)| command.clone()).collect()
+        let mut commands = commands.into_iter().map(|(_, command)| command.clone()).collect();
+        for extension in self.extensions.iter().flatten() {
+            extension.catch_up(self.next_tick(), &mut commands);
+        }
+        commands
     }
 
     /// The questions that no service has answered yet.

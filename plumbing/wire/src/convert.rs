@@ -104,6 +104,22 @@ impl TryFrom<v1::Pose> for Input {
     }
 }
 
+impl v1::Pose {
+    /// A pose as an input carries it.
+    pub fn partial(agent: String, pose: &PartialPose) -> Self {
+        let given = |vector: Option<[f64; 3]>| vector.map(Vec::from).unwrap_or_default();
+        v1::Pose {
+            agent,
+            location: given(pose.location),
+            linear_velocity: given(pose.linear_velocity),
+            linear_acceleration: given(pose.linear_acceleration),
+            orientation: given(pose.orientation),
+            angular_velocity: given(pose.angular_velocity),
+            angular_acceleration: given(pose.angular_acceleration),
+        }
+    }
+}
+
 impl TryFrom<v1::Finish> for (CommandId, Outcome) {
     type Error = Malformed;
 

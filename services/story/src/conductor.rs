@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use dramaturg_delivery::{FromClient, LinkId, ToClient};
+use dramaturg_delivery::{FromClient, Item, LinkId, ToClient};
 use dramaturg_engine::{Input, Outcome, Request, RequestId, Show};
 use dramaturg_journal::{AppendError, Checksum, Durability, Source, UnixMs};
 use dramaturg_live::{CallError, Effect, Ending, Live, Now, Released};
@@ -166,6 +166,9 @@ impl Conductor {
             Event::Opened(link, outbox) => _ = self.links.insert(link, outbox),
             Event::Message(link, message, _permit) => {
                 if self.links.contains_key(&link) {
+                    if let FromClient::Input { item: Ok(Item::Input(input)), .. } = &message {
+                        self.sampler.follow(&self.live, input);
+                    }
                     self.live.receive(now, link, message);
                 }
             }

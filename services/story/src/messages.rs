@@ -27,7 +27,7 @@ pub(crate) fn from_client(request: v1::ConnectRequest, crossing: &Crossing) -> F
         }
         Some(Alive(alive)) => {
             let waiting = alive.waiting.into_iter().take(MAX_WAITING).map(Into::into).collect();
-            FromClient::Alive { waiting }
+            FromClient::Alive { waiting, devices: alive.devices }
         }
         Some(Leave(_)) => FromClient::Leave,
         None => FromClient::Malformed("a message is a hello, an input, alive or leave".into()),
@@ -35,8 +35,9 @@ pub(crate) fn from_client(request: v1::ConnectRequest, crossing: &Crossing) -> F
 }
 
 fn from_hello(hello: v1::Hello) -> Hello {
-    let v1::Hello { name, kinds, groups, observer, position, instance, next_input } = hello;
-    Hello { name, kinds, groups, observer, position, instance, next_input }
+    let v1::Hello { name, kinds, groups, observer, position, instance, next_input, devices } =
+        hello;
+    Hello { name, kinds, groups, observer, position, instance, next_input, devices }
 }
 
 fn item(kind: Option<v1::input::Kind>) -> Result<Item, Malformed> {
@@ -134,5 +135,6 @@ pub(crate) fn status(status: Status<'_>) -> v1::Status {
         waiting_for: status.waiting_for,
         journal_alarm: status.journal_alarm.unwrap_or_default().into(),
         slipped_ticks: status.slipped_ticks,
+        devices: status.devices.into_iter().map(String::from).collect(),
     }
 }

@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
-use dramaturg_bus::{Bus, Error, Message};
+use dramaturg_bus::{Bus, Error, Message, Subject};
 use dramaturg_service::CallError;
 use dramaturg_wire::v1::story_service_client::StoryServiceClient;
 use dramaturg_wire::{subject, v1};
-use prost::Message as _;
 use tokio::time::{Instant, sleep, timeout_at};
-use tonic::transport::Endpoint;
-use tonic::{Code, Request, Status};
+use tonic::transport::{Channel, Endpoint};
+use tonic::{Code, Request, Response, Status};
 
 const RETRY: Duration = Duration::from_millis(100);
 const DISCOVERY: Duration = Duration::from_millis(300);
@@ -96,7 +95,27 @@ impl Remote {
         }
     }
 
+    /// How the show is, if it answers in time.
+    pub async fn status(&self, patience: Duration) -> Option<v1::Status> {
+        let asking = self.call(
+            v1::ControlRequest::default(),
+            subject::Story::control,
+            async |mut it, request| it.control(request).await,
+        );
+        tokio::time::timeout(patience, asking).await.ok()?.ok()?.status
+    }
+
     async fn attempt(&self, request: v1::SendRequest) -> Result<v1::SendResponse, Setback> {
+        self.call(request, subject::Story::send, async |mut it, request| it.send(request).await)
+            .await
+    }
+
+    async fn call<Q: prost::Message, A: prost::Message + Default>(
+        &self,
+        request: Q,
+        subject: fn(&subject::Story) -> Subject,
+        grpc: impl AsyncFnOnce(StoryServiceClient<Channel>, Request<Q>) -> Result<Response<A>, Status>,
+    ) -> Result<A, Setback> {
         let invalid = |why: String| Setback::Answer(Status::invalid_argument(why));
         match self {
             Remote::Grpc { address, token } => {
@@ -112,15 +131,14 @@ impl Remote {
                     let bearer = bearer.map_err(|_| invalid("a token is visible ASCII".into()))?;
                     request.metadata_mut().insert("authorization", bearer);
                 }
-                let response = StoryServiceClient::new(channel).send(request).await;
+                let response = grpc(StoryServiceClient::new(channel), request).await;
                 Ok(response.map_err(Setback::Answer)?.into_inner())
             }
             Remote::Bus { bus, show } => {
                 let request =
-                    Message::new(subject::Story::new(show).send(), request.encode_to_vec());
+                    Message::new(subject(&subject::Story::new(show)), request.encode_to_vec());
                 match dramaturg_service::call(bus, request, BUS_ATTEMPT).await {
-                    Ok(reply) => v1::SendResponse::decode(reply.payload)
-                        .map_err(|it| invalid(it.to_string())),
+                    Ok(reply) => A::decode(reply.payload).map_err(|it| invalid(it.to_string())),
                     Err(CallError::Bus(Error::NoResponders)) => {
                         Err(Setback::NotThere(format!("on the bus under the name {show}")))
                     }

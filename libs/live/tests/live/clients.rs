@@ -174,7 +174,11 @@ fn a_timeout_runs_from_the_end_of_the_hold_before() {
     assert_eq!(rig.run(103).take_said(), NOTHING);
     assert_eq!(rig.run(3).take_said(), ["timeout"]);
     rig.run(50);
-    rig.live.receive(rig.now, speakers.link, FromClient::Alive { waiting: vec![second] });
+    rig.live.receive(
+        rig.now,
+        speakers.link,
+        FromClient::Alive { waiting: vec![second], devices: vec![] },
+    );
     assert_eq!(rig.run(110).take_said(), NOTHING);
     assert_eq!(rig.run(10).take_said(), ["timeout"]);
 }

@@ -121,6 +121,7 @@ impl World {
             })?);
         }
         *commands += 1;
+        self.extensions.iter_mut().flatten().for_each(|extension| extension.commanded(&command));
         self.output.events.push(Event::Command(Box::new(command)));
         Ok(())
     }

@@ -26,49 +26,49 @@ from dramaturg.v1 import pose_pb2 as dramaturg_dot_v1_dot_pose__pb2
 from dramaturg.v1 import value_pb2 as dramaturg_dot_v1_dot_value__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x64ramaturg/v1/client.proto\x12\x0c\x64ramaturg.v1\x1a\x17\x64ramaturg/v1/pose.proto\x1a\x18\x64ramaturg/v1/value.proto\"\xb3\x01\n\x0e\x43onnectRequest\x12$\n\x05hello\x18\x01 \x01(\x0b\x32\x13.dramaturg.v1.HelloH\x00\x12$\n\x05input\x18\x02 \x01(\x0b\x32\x13.dramaturg.v1.InputH\x00\x12$\n\x05\x61live\x18\x03 \x01(\x0b\x32\x13.dramaturg.v1.AliveH\x00\x12$\n\x05leave\x18\x04 \x01(\x0b\x32\x13.dramaturg.v1.LeaveH\x00\x42\t\n\x07message\"\xe2\x01\n\x0f\x43onnectResponse\x12(\n\x07welcome\x18\x01 \x01(\x0b\x32\x15.dramaturg.v1.WelcomeH\x00\x12$\n\x05\x62\x61tch\x18\x02 \x01(\x0b\x32\x13.dramaturg.v1.BatchH\x00\x12 \n\x03\x61\x63k\x18\x03 \x01(\x0b\x32\x11.dramaturg.v1.AckH\x00\x12(\n\x07refusal\x18\x04 \x01(\x0b\x32\x15.dramaturg.v1.RefusalH\x00\x12(\n\x07goodbye\x18\x05 \x01(\x0b\x32\x15.dramaturg.v1.GoodbyeH\x00\x42\t\n\x07message\"~\n\x05Hello\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05kinds\x18\x02 \x03(\t\x12\x0e\n\x06groups\x18\x03 \x03(\t\x12\x10\n\x08observer\x18\x04 \x01(\x08\x12\x10\n\x08position\x18\x05 \x01(\t\x12\x10\n\x08instance\x18\x06 \x01(\t\x12\x12\n\nnext_input\x18\x07 \x01(\x04\"6\n\x07Welcome\x12\x0c\n\x04show\x18\x01 \x01(\t\x12\x0c\n\x04rate\x18\x02 \x01(\x01\x12\x0f\n\x07resumed\x18\x03 \x01(\x08\"\x95\x01\n\x05\x42\x61tch\x12\x10\n\x08previous\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\t\x12\r\n\x05reset\x18\x03 \x01(\x08\x12\'\n\x08\x63ommands\x18\x04 \x03(\x0b\x32\x15.dramaturg.v1.Command\x12\"\n\x05phase\x18\x05 \x01(\x0e\x32\x13.dramaturg.v1.Phase\x12\x0c\n\x04held\x18\x06 \x01(\x08\"(\n\tCommandId\x12\x0c\n\x04tick\x18\x01 \x01(\x04\x12\r\n\x05index\x18\x02 \x01(\r\"\xc6\x01\n\x07\x43ommand\x12#\n\x02id\x18\x01 \x01(\x0b\x32\x17.dramaturg.v1.CommandId\x12\r\n\x05\x61gent\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\n\n\x02to\x18\x04 \x01(\t\x12\x0c\n\x04text\x18\x05 \x01(\t\x12\r\n\x05words\x18\x06 \x03(\t\x12\x0c\n\x04hold\x18\x07 \x01(\x08\x12\x0c\n\x04init\x18\x08 \x01(\x08\x12\x0f\n\x07timeout\x18\t \x01(\x01\x12\x0e\n\x06report\x18\n \x01(\x08\x12\x13\n\x0btraceparent\x18\x0b \x01(\t\"\xd2\x01\n\x05Input\x12\x0e\n\x06number\x18\x01 \x01(\x04\x12&\n\x06signal\x18\x02 \x01(\x0b\x32\x14.dramaturg.v1.SignalH\x00\x12(\n\x03set\x18\x03 \x01(\x0b\x32\x19.dramaturg.v1.SetVariableH\x00\x12\"\n\x04pose\x18\x04 \x01(\x0b\x32\x12.dramaturg.v1.PoseH\x00\x12&\n\x06\x66inish\x18\x05 \x01(\x0b\x32\x14.dramaturg.v1.FinishH\x00\x12\x13\n\x0btraceparent\x18\x06 \x01(\tB\x06\n\x04kind\"E\n\x06Signal\x12\n\n\x02to\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12!\n\x04\x61rgs\x18\x03 \x03(\x0b\x32\x13.dramaturg.v1.Value\"R\n\x0bSetVariable\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x10\n\x08variable\x18\x02 \x01(\t\x12\"\n\x05value\x18\x03 \x01(\x0b\x32\x13.dramaturg.v1.Value\"j\n\x06\x46inish\x12(\n\x07\x63ommand\x18\x01 \x01(\x0b\x32\x17.dramaturg.v1.CommandId\x12&\n\x07outcome\x18\x02 \x01(\x0e\x32\x15.dramaturg.v1.Outcome\x12\x0e\n\x06reason\x18\x03 \x01(\t\"1\n\x05\x41live\x12(\n\x07waiting\x18\x01 \x03(\x0b\x32\x17.dramaturg.v1.CommandId\"\x07\n\x05Leave\"*\n\x03\x41\x63k\x12\x0e\n\x06number\x18\x01 \x01(\x04\x12\x13\n\x0bunjournaled\x18\x02 \x01(\x08\")\n\x07Refusal\x12\x0e\n\x06number\x18\x01 \x01(\x04\x12\x0e\n\x06reason\x18\x02 \x01(\t\"D\n\x07Goodbye\x12+\n\x06reason\x18\x01 \x01(\x0e\x32\x1b.dramaturg.v1.GoodbyeReason\x12\x0c\n\x04text\x18\x02 \x01(\t*i\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\x11\n\rPHASE_WAITING\x10\x01\x12\x11\n\rPHASE_RUNNING\x10\x02\x12\x10\n\x0cPHASE_PAUSED\x10\x03\x12\x11\n\rPHASE_STOPPED\x10\x04*[\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x0e\n\nOUTCOME_OK\x10\x01\x12\x12\n\x0eOUTCOME_FAILED\x10\x02\x12\x13\n\x0fOUTCOME_TIMEOUT\x10\x03*\x9c\x01\n\rGoodbyeReason\x12\x1e\n\x1aGOODBYE_REASON_UNSPECIFIED\x10\x00\x12\x1a\n\x16GOODBYE_REASON_REFUSED\x10\x01\x12\x1b\n\x17GOODBYE_REASON_REPLACED\x10\x02\x12\x18\n\x14GOODBYE_REASON_ENDED\x10\x03\x12\x18\n\x14GOODBYE_REASON_RETRY\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x64ramaturg/v1/client.proto\x12\x0c\x64ramaturg.v1\x1a\x17\x64ramaturg/v1/pose.proto\x1a\x18\x64ramaturg/v1/value.proto\"\xb3\x01\n\x0e\x43onnectRequest\x12$\n\x05hello\x18\x01 \x01(\x0b\x32\x13.dramaturg.v1.HelloH\x00\x12$\n\x05input\x18\x02 \x01(\x0b\x32\x13.dramaturg.v1.InputH\x00\x12$\n\x05\x61live\x18\x03 \x01(\x0b\x32\x13.dramaturg.v1.AliveH\x00\x12$\n\x05leave\x18\x04 \x01(\x0b\x32\x13.dramaturg.v1.LeaveH\x00\x42\t\n\x07message\"\xe2\x01\n\x0f\x43onnectResponse\x12(\n\x07welcome\x18\x01 \x01(\x0b\x32\x15.dramaturg.v1.WelcomeH\x00\x12$\n\x05\x62\x61tch\x18\x02 \x01(\x0b\x32\x13.dramaturg.v1.BatchH\x00\x12 \n\x03\x61\x63k\x18\x03 \x01(\x0b\x32\x11.dramaturg.v1.AckH\x00\x12(\n\x07refusal\x18\x04 \x01(\x0b\x32\x15.dramaturg.v1.RefusalH\x00\x12(\n\x07goodbye\x18\x05 \x01(\x0b\x32\x15.dramaturg.v1.GoodbyeH\x00\x42\t\n\x07message\"\x8f\x01\n\x05Hello\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05kinds\x18\x02 \x03(\t\x12\x0e\n\x06groups\x18\x03 \x03(\t\x12\x10\n\x08observer\x18\x04 \x01(\x08\x12\x10\n\x08position\x18\x05 \x01(\t\x12\x10\n\x08instance\x18\x06 \x01(\t\x12\x12\n\nnext_input\x18\x07 \x01(\x04\x12\x0f\n\x07\x64\x65vices\x18\x08 \x03(\t\"6\n\x07Welcome\x12\x0c\n\x04show\x18\x01 \x01(\t\x12\x0c\n\x04rate\x18\x02 \x01(\x01\x12\x0f\n\x07resumed\x18\x03 \x01(\x08\"\x95\x01\n\x05\x42\x61tch\x12\x10\n\x08previous\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\t\x12\r\n\x05reset\x18\x03 \x01(\x08\x12\'\n\x08\x63ommands\x18\x04 \x03(\x0b\x32\x15.dramaturg.v1.Command\x12\"\n\x05phase\x18\x05 \x01(\x0e\x32\x13.dramaturg.v1.Phase\x12\x0c\n\x04held\x18\x06 \x01(\x08\"(\n\tCommandId\x12\x0c\n\x04tick\x18\x01 \x01(\x04\x12\r\n\x05index\x18\x02 \x01(\r\"\xc6\x01\n\x07\x43ommand\x12#\n\x02id\x18\x01 \x01(\x0b\x32\x17.dramaturg.v1.CommandId\x12\r\n\x05\x61gent\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\n\n\x02to\x18\x04 \x01(\t\x12\x0c\n\x04text\x18\x05 \x01(\t\x12\r\n\x05words\x18\x06 \x03(\t\x12\x0c\n\x04hold\x18\x07 \x01(\x08\x12\x0c\n\x04init\x18\x08 \x01(\x08\x12\x0f\n\x07timeout\x18\t \x01(\x01\x12\x0e\n\x06report\x18\n \x01(\x08\x12\x13\n\x0btraceparent\x18\x0b \x01(\t\"\xd2\x01\n\x05Input\x12\x0e\n\x06number\x18\x01 \x01(\x04\x12&\n\x06signal\x18\x02 \x01(\x0b\x32\x14.dramaturg.v1.SignalH\x00\x12(\n\x03set\x18\x03 \x01(\x0b\x32\x19.dramaturg.v1.SetVariableH\x00\x12\"\n\x04pose\x18\x04 \x01(\x0b\x32\x12.dramaturg.v1.PoseH\x00\x12&\n\x06\x66inish\x18\x05 \x01(\x0b\x32\x14.dramaturg.v1.FinishH\x00\x12\x13\n\x0btraceparent\x18\x06 \x01(\tB\x06\n\x04kind\"E\n\x06Signal\x12\n\n\x02to\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12!\n\x04\x61rgs\x18\x03 \x03(\x0b\x32\x13.dramaturg.v1.Value\"R\n\x0bSetVariable\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x10\n\x08variable\x18\x02 \x01(\t\x12\"\n\x05value\x18\x03 \x01(\x0b\x32\x13.dramaturg.v1.Value\"j\n\x06\x46inish\x12(\n\x07\x63ommand\x18\x01 \x01(\x0b\x32\x17.dramaturg.v1.CommandId\x12&\n\x07outcome\x18\x02 \x01(\x0e\x32\x15.dramaturg.v1.Outcome\x12\x0e\n\x06reason\x18\x03 \x01(\t\"B\n\x05\x41live\x12(\n\x07waiting\x18\x01 \x03(\x0b\x32\x17.dramaturg.v1.CommandId\x12\x0f\n\x07\x64\x65vices\x18\x02 \x03(\t\"\x07\n\x05Leave\"*\n\x03\x41\x63k\x12\x0e\n\x06number\x18\x01 \x01(\x04\x12\x13\n\x0bunjournaled\x18\x02 \x01(\x08\")\n\x07Refusal\x12\x0e\n\x06number\x18\x01 \x01(\x04\x12\x0e\n\x06reason\x18\x02 \x01(\t\"D\n\x07Goodbye\x12+\n\x06reason\x18\x01 \x01(\x0e\x32\x1b.dramaturg.v1.GoodbyeReason\x12\x0c\n\x04text\x18\x02 \x01(\t*i\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\x11\n\rPHASE_WAITING\x10\x01\x12\x11\n\rPHASE_RUNNING\x10\x02\x12\x10\n\x0cPHASE_PAUSED\x10\x03\x12\x11\n\rPHASE_STOPPED\x10\x04*[\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x0e\n\nOUTCOME_OK\x10\x01\x12\x12\n\x0eOUTCOME_FAILED\x10\x02\x12\x13\n\x0fOUTCOME_TIMEOUT\x10\x03*\x9c\x01\n\rGoodbyeReason\x12\x1e\n\x1aGOODBYE_REASON_UNSPECIFIED\x10\x00\x12\x1a\n\x16GOODBYE_REASON_REFUSED\x10\x01\x12\x1b\n\x17GOODBYE_REASON_REPLACED\x10\x02\x12\x18\n\x14GOODBYE_REASON_ENDED\x10\x03\x12\x18\n\x14GOODBYE_REASON_RETRY\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'dramaturg.v1.client_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_PHASE']._serialized_start=1777
-  _globals['_PHASE']._serialized_end=1882
-  _globals['_OUTCOME']._serialized_start=1884
-  _globals['_OUTCOME']._serialized_end=1975
-  _globals['_GOODBYEREASON']._serialized_start=1978
-  _globals['_GOODBYEREASON']._serialized_end=2134
+  _globals['_PHASE']._serialized_start=1812
+  _globals['_PHASE']._serialized_end=1917
+  _globals['_OUTCOME']._serialized_start=1919
+  _globals['_OUTCOME']._serialized_end=2010
+  _globals['_GOODBYEREASON']._serialized_start=2013
+  _globals['_GOODBYEREASON']._serialized_end=2169
   _globals['_CONNECTREQUEST']._serialized_start=95
   _globals['_CONNECTREQUEST']._serialized_end=274
   _globals['_CONNECTRESPONSE']._serialized_start=277
   _globals['_CONNECTRESPONSE']._serialized_end=503
-  _globals['_HELLO']._serialized_start=505
-  _globals['_HELLO']._serialized_end=631
-  _globals['_WELCOME']._serialized_start=633
-  _globals['_WELCOME']._serialized_end=687
-  _globals['_BATCH']._serialized_start=690
-  _globals['_BATCH']._serialized_end=839
-  _globals['_COMMANDID']._serialized_start=841
-  _globals['_COMMANDID']._serialized_end=881
-  _globals['_COMMAND']._serialized_start=884
-  _globals['_COMMAND']._serialized_end=1082
-  _globals['_INPUT']._serialized_start=1085
-  _globals['_INPUT']._serialized_end=1295
-  _globals['_SIGNAL']._serialized_start=1297
-  _globals['_SIGNAL']._serialized_end=1366
-  _globals['_SETVARIABLE']._serialized_start=1368
-  _globals['_SETVARIABLE']._serialized_end=1450
-  _globals['_FINISH']._serialized_start=1452
-  _globals['_FINISH']._serialized_end=1558
-  _globals['_ALIVE']._serialized_start=1560
-  _globals['_ALIVE']._serialized_end=1609
-  _globals['_LEAVE']._serialized_start=1611
-  _globals['_LEAVE']._serialized_end=1618
-  _globals['_ACK']._serialized_start=1620
-  _globals['_ACK']._serialized_end=1662
-  _globals['_REFUSAL']._serialized_start=1664
-  _globals['_REFUSAL']._serialized_end=1705
-  _globals['_GOODBYE']._serialized_start=1707
-  _globals['_GOODBYE']._serialized_end=1775
+  _globals['_HELLO']._serialized_start=506
+  _globals['_HELLO']._serialized_end=649
+  _globals['_WELCOME']._serialized_start=651
+  _globals['_WELCOME']._serialized_end=705
+  _globals['_BATCH']._serialized_start=708
+  _globals['_BATCH']._serialized_end=857
+  _globals['_COMMANDID']._serialized_start=859
+  _globals['_COMMANDID']._serialized_end=899
+  _globals['_COMMAND']._serialized_start=902
+  _globals['_COMMAND']._serialized_end=1100
+  _globals['_INPUT']._serialized_start=1103
+  _globals['_INPUT']._serialized_end=1313
+  _globals['_SIGNAL']._serialized_start=1315
+  _globals['_SIGNAL']._serialized_end=1384
+  _globals['_SETVARIABLE']._serialized_start=1386
+  _globals['_SETVARIABLE']._serialized_end=1468
+  _globals['_FINISH']._serialized_start=1470
+  _globals['_FINISH']._serialized_end=1576
+  _globals['_ALIVE']._serialized_start=1578
+  _globals['_ALIVE']._serialized_end=1644
+  _globals['_LEAVE']._serialized_start=1646
+  _globals['_LEAVE']._serialized_end=1653
+  _globals['_ACK']._serialized_start=1655
+  _globals['_ACK']._serialized_end=1697
+  _globals['_REFUSAL']._serialized_start=1699
+  _globals['_REFUSAL']._serialized_end=1740
+  _globals['_GOODBYE']._serialized_start=1742
+  _globals['_GOODBYE']._serialized_end=1810
 # @@protoc_insertion_point(module_scope)

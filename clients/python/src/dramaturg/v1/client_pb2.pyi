@@ -73,7 +73,7 @@ class ConnectResponse(_message.Message):
     def __init__(self, welcome: _Optional[_Union[Welcome, _Mapping]] = ..., batch: _Optional[_Union[Batch, _Mapping]] = ..., ack: _Optional[_Union[Ack, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., goodbye: _Optional[_Union[Goodbye, _Mapping]] = ...) -> None: ...
 
 class Hello(_message.Message):
-    __slots__ = ("name", "kinds", "groups", "observer", "position", "instance", "next_input")
+    __slots__ = ("name", "kinds", "groups", "observer", "position", "instance", "next_input", "devices")
     NAME_FIELD_NUMBER: _ClassVar[int]
     KINDS_FIELD_NUMBER: _ClassVar[int]
     GROUPS_FIELD_NUMBER: _ClassVar[int]
@@ -81,6 +81,7 @@ class Hello(_message.Message):
     POSITION_FIELD_NUMBER: _ClassVar[int]
     INSTANCE_FIELD_NUMBER: _ClassVar[int]
     NEXT_INPUT_FIELD_NUMBER: _ClassVar[int]
+    DEVICES_FIELD_NUMBER: _ClassVar[int]
     name: str
     kinds: _containers.RepeatedScalarFieldContainer[str]
     groups: _containers.RepeatedScalarFieldContainer[str]
@@ -88,7 +89,8 @@ class Hello(_message.Message):
     position: str
     instance: str
     next_input: int
-    def __init__(self, name: _Optional[str] = ..., kinds: _Optional[_Iterable[str]] = ..., groups: _Optional[_Iterable[str]] = ..., observer: _Optional[bool] = ..., position: _Optional[str] = ..., instance: _Optional[str] = ..., next_input: _Optional[int] = ...) -> None: ...
+    devices: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., kinds: _Optional[_Iterable[str]] = ..., groups: _Optional[_Iterable[str]] = ..., observer: _Optional[bool] = ..., position: _Optional[str] = ..., instance: _Optional[str] = ..., next_input: _Optional[int] = ..., devices: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Welcome(_message.Message):
     __slots__ = ("show", "rate", "resumed")
@@ -197,10 +199,12 @@ class Finish(_message.Message):
     def __init__(self, command: _Optional[_Union[CommandId, _Mapping]] = ..., outcome: _Optional[_Union[Outcome, str]] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class Alive(_message.Message):
-    __slots__ = ("waiting",)
+    __slots__ = ("waiting", "devices")
     WAITING_FIELD_NUMBER: _ClassVar[int]
+    DEVICES_FIELD_NUMBER: _ClassVar[int]
     waiting: _containers.RepeatedCompositeFieldContainer[CommandId]
-    def __init__(self, waiting: _Optional[_Iterable[_Union[CommandId, _Mapping]]] = ...) -> None: ...
+    devices: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, waiting: _Optional[_Iterable[_Union[CommandId, _Mapping]]] = ..., devices: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Leave(_message.Message):
     __slots__ = ()

@@ -69,7 +69,7 @@ class ControlResponse(_message.Message):
     def __init__(self, status: _Optional[_Union[Status, _Mapping]] = ...) -> None: ...
 
 class Status(_message.Message):
-    __slots__ = ("show", "phase", "next_tick", "epoch", "clients", "waiting_for", "journal_alarm", "slipped_ticks")
+    __slots__ = ("show", "phase", "next_tick", "epoch", "clients", "waiting_for", "journal_alarm", "slipped_ticks", "devices")
     SHOW_FIELD_NUMBER: _ClassVar[int]
     PHASE_FIELD_NUMBER: _ClassVar[int]
     NEXT_TICK_FIELD_NUMBER: _ClassVar[int]
@@ -78,6 +78,7 @@ class Status(_message.Message):
     WAITING_FOR_FIELD_NUMBER: _ClassVar[int]
     JOURNAL_ALARM_FIELD_NUMBER: _ClassVar[int]
     SLIPPED_TICKS_FIELD_NUMBER: _ClassVar[int]
+    DEVICES_FIELD_NUMBER: _ClassVar[int]
     show: str
     phase: _client_pb2.Phase
     next_tick: int
@@ -86,7 +87,8 @@ class Status(_message.Message):
     waiting_for: _containers.RepeatedScalarFieldContainer[str]
     journal_alarm: str
     slipped_ticks: int
-    def __init__(self, show: _Optional[str] = ..., phase: _Optional[_Union[_client_pb2.Phase, str]] = ..., next_tick: _Optional[int] = ..., epoch: _Optional[int] = ..., clients: _Optional[_Iterable[_Union[ClientStatus, _Mapping]]] = ..., waiting_for: _Optional[_Iterable[str]] = ..., journal_alarm: _Optional[str] = ..., slipped_ticks: _Optional[int] = ...) -> None: ...
+    devices: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, show: _Optional[str] = ..., phase: _Optional[_Union[_client_pb2.Phase, str]] = ..., next_tick: _Optional[int] = ..., epoch: _Optional[int] = ..., clients: _Optional[_Iterable[_Union[ClientStatus, _Mapping]]] = ..., waiting_for: _Optional[_Iterable[str]] = ..., journal_alarm: _Optional[str] = ..., slipped_ticks: _Optional[int] = ..., devices: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ClientStatus(_message.Message):
     __slots__ = ("name", "observer", "held")

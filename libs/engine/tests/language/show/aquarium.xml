@@ -2,6 +2,10 @@
   <include file="fish.xml"/>
   <client name="dome" kind="gfx" group="screens" required="y"/>
   <region name="reef" min="0 0 0" max="4000 3000 4000"/>
+  <device name="desk" protocol="osc" listen="127.0.0.1:9000">
+    <input address="/dive" to="Rover" signal="DIVE"/>
+  </device>
+  <device name="lamp" protocol="sacn" host="127.0.0.1" universe="1" channel="5"/>
 
   <agent name="Rover" type="model">
     <var name="depth" value="0"/>

@@ -1,0 +1,7 @@
+mod board;
+mod check;
+mod codecs;
+mod fuzz;
+mod rig;
+mod sensing;
+mod wanted;

@@ -1,0 +1,29 @@
+//! A client of a show, on the bus: what `proto/dramaturg/v1/client.proto` asks of one.
+//!
+//! It gets each command once and in order, keeps holds and timeouts, has each input acted on once,
+//! and opens another link for as long as it takes. All of that happens inside [`Client::next`], so
+//! keep calling it.
+
+mod client;
+mod link;
+mod outbox;
+mod schedule;
+
+use dramaturg_bus::Bus;
+use dramaturg_wire::{SharedFrame, subject, v1};
+use futures_util::{Stream, StreamExt};
+use prost::Message;
+
+pub use client::{Client, Event};
+pub use outbox::Backlog;
+
+/// A show's frames of poses, which the bus keeps in order.
+pub async fn poses(
+    bus: &Bus,
+    show: &str,
+) -> dramaturg_bus::Result<impl Stream<Item = v1::PoseFrame> + Send + Unpin + use<>> {
+    let messages = bus.subscribe(subject::Story::new(show).poses().into(), None).await?;
+    Ok(messages.filter_map(|message| {
+        std::future::ready(SharedFrame::decode(message.payload).ok().map(|it| it.frame().clone()))
+    }))
+}

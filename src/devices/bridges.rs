@@ -1,0 +1,179 @@
+//! Bridges within `run`, and `serve bridge`.
+
+use std::collections::BTreeSet;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::builder::NonEmptyStringValueParser;
+use dramaturg_bridge::{Bridge, Config, Report};
+use dramaturg_bus::Bus;
+use dramaturg_devices::{DEFAULT_BRIDGE, Devices};
+use dramaturg_engine::Show;
+use dramaturg_service::telemetry::Telemetry;
+use dramaturg_service::{Access, Listener, discover};
+use dramaturg_story::Reporter;
+use tokio::sync::watch;
+
+use super::{Mocks, Room};
+use crate::failure::Failure;
+use crate::run::{Printer, address, runtime};
+use crate::signals::Signals;
+use crate::{bus, load};
+
+const DISCOVERY: Duration = Duration::from_millis(200);
+
+/// Some of a show's bridges, in this process.
+pub struct Bridges {
+    running: Vec<Bridge>,
+    /// Those that have devices.
+    pub names: Vec<String>,
+    edits: watch::Sender<Arc<Devices>>,
+}
+
+/// Which of a show's bridges a process has.
+pub enum Share<'a> {
+    All,
+    /// The default one, unless the bus has that already.
+    Unserved,
+    Only(&'a str),
+    None,
+}
+
+impl Bridges {
+    pub async fn open(
+        bus: &Bus,
+        show: &Show,
+        (room, mocks): (&Room, &Mocks),
+        share: Share<'_>,
+        reporter: &Reporter,
+    ) -> Result<Bridges, Failure> {
+        let devices = room.devices(show)?;
+        let mocks = mocks.among(&devices)?;
+        let needed: BTreeSet<&str> = devices.iter().map(|(_, device)| &*device.bridge).collect();
+        // The default one is there for an edit that adds the first device.
+        let names = match share {
+            Share::All => needed.iter().copied().chain([DEFAULT_BRIDGE]).collect(),
+            Share::None => BTreeSet::new(),
+            Share::Unserved if !devices.is_empty() && is_served(bus, show).await => BTreeSet::new(),
+            Share::Unserved => [DEFAULT_BRIDGE].into(),
+            Share::Only(name) if needed.contains(name) => [name].into(),
+            Share::Only(name) => {
+                return Err(Failure::bad_input(format!(
+                    "no device of this show has the bridge {name:?}"
+                )));
+            }
+        };
+        if let Some((_, device)) =
+            devices.iter().find(|(_, it)| mocks.contains(&it.name) && !names.contains(&*it.bridge))
+        {
+            reporter.warn(format!(
+                "{} has its bridge elsewhere, and can be mocked only there",
+                device.name
+            ));
+        }
+        let (edits, mut running) = (watch::Sender::new(devices.clone()), Vec::new());
+        for &name in &names {
+            let reporter = reporter.clone();
+            let config = Config {
+                bus: bus.clone(),
+                show: show.name().into(),
+                name: name.into(),
+                devices: edits.subscribe(),
+                mocks: mocks.clone(),
+                report: Box::new(move |report| match report {
+                    Report::Info(text) => reporter.info(text),
+                    Report::Warning(text) => reporter.warn(text),
+                }),
+            };
+            running.push(Bridge::open(config).await.map_err(Failure::no)?);
+        }
+        let names = names.intersection(&needed).map(|&name| name.into()).collect();
+        Ok(Bridges { running, names, edits })
+    }
+
+    pub fn join(&self) {
+        self.running.iter().for_each(Bridge::join);
+    }
+
+    /// What to call with the show after each edit of it.
+    pub fn editor(&self, room: &Room) -> impl Fn(&Show) + Send + use<> {
+        let (edits, room) = (self.edits.clone(), room.clone());
+        move |show| match room.devices(show) {
+            Ok(devices) => _ = edits.send_replace(devices),
+            Err(failure) => _ = failure.report(),
+        }
+    }
+
+    pub async fn stop(self) {
+        let stopping: Vec<_> = self.running.into_iter().map(Bridge::stop).collect();
+        for stopped in stopping {
+            stopped.await;
+        }
+    }
+}
+
+async fn is_served(bus: &Bus, show: &Show) -> bool {
+    let bridges = discover(bus, Some("bridge"), DISCOVERY).await.unwrap_or_default();
+    bridges.iter().any(|bridge| {
+        let says = |key: &str, value: &str| bridge.metadata.get(key).is_some_and(|it| it == value);
+        says("show", show.name()) && says("name", DEFAULT_BRIDGE)
+    })
+}
+
+#[derive(clap::Args)]
+pub struct ServeArgs {
+    /// A file, or a folder with show.xml: the same show that the story engine has
+    #[arg(env = "DRAMATURG_SHOW")]
+    show: PathBuf,
+
+    /// The NATS server that the show is on, such as nats://127.0.0.1:4222
+    #[arg(long, env = "DRAMATURG_BUS", value_name = "URL", hide_env_values = true)]
+    bus: String,
+
+    /// Serve the devices whose bridge= is this
+    #[arg(long, env = "DRAMATURG_BRIDGE", default_value = DEFAULT_BRIDGE)]
+    name: String,
+
+    /// Where /health and /metrics answer. Port 0 takes any free one
+    #[arg(long, env = "DRAMATURG_LISTEN", value_name = "HOST:PORT")]
+    #[arg(default_value = "127.0.0.1:0", value_parser = address)]
+    listen: SocketAddr,
+
+    /// What /metrics needs off loopback. Other users can see a flag, but not a variable
+    #[arg(long, env = "DRAMATURG_TOKEN", hide_env_values = true)]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    token: Option<String>,
+
+    #[command(flatten)]
+    room: Room,
+
+    #[command(flatten)]
+    mocks: Mocks,
+}
+
+pub fn serve(args: &ServeArgs) -> Result<(), Failure> {
+    let show = load::show(&args.show)?;
+    let (runtime, printer) = (runtime()?, Printer::start(false).map_err(Failure::no)?);
+    let served = runtime.block_on(async {
+        let mut signals = Signals::listen().map_err(Failure::no)?;
+        let _telemetry = Telemetry::start("bridge").map_err(Failure::bad_input)?;
+        let access = Access { token: args.token.clone(), origins: Vec::new() };
+        let listener = Listener::bind(args.listen, access).await.map_err(Failure::bad_input)?;
+        let (bus, reporter) = (bus::connect(&args.bus).await?, printer.reporter());
+        let (devices, share) = ((&args.room, &args.mocks), Share::Only(&args.name));
+        let mut bridges = Bridges::open(&bus, &show, devices, share, &reporter).await?;
+        bridges.join();
+        reporter.info(format!("{} is at http://{}", args.name, listener.address()));
+        let served = tokio::select! {
+            () = listener.serve(dramaturg_bridge::site(), signals.next()) => Ok(()),
+            () = bridges.running[0].ended() => Err(Failure::NO),
+        };
+        bridges.stop().await;
+        served
+    });
+    runtime.shutdown_background();
+    printer.finish();
+    served
+}
