@@ -235,3 +235,29 @@ fn a_story_takes_little_work() {
     );
     assert!(solved(&model, Options { work: 400_000, ..Options::default() }).steps.len() >= 30);
 }
+
+#[test]
+fn a_plain_plan_has_no_step_that_it_can_do_without() {
+    let domain = "(:types room prop) (:predicates (me ?r) (at ?p ?r) (has ?p) (free))
+        (:action go :parameters (?a ?b - room) :precondition (me ?a) :effect (and (not (me ?a)) (me ?b)))
+        (:action take :parameters (?p - prop ?r - room) :precondition (and (me ?r) (at ?p ?r) (free))
+            :effect (and (has ?p) (not (free)) (not (at ?p ?r))))
+        (:action drop :parameters (?p - prop ?r - room) :precondition (and (me ?r) (has ?p))
+            :effect (and (not (has ?p)) (free) (at ?p ?r)))";
+    let (rooms, props) = (each(0..5, |n| format!("r{n}")), each(0..6, |n| format!("p{n}")));
+    let places = |step| each(0..6, |n| format!("(at p{n} r{})", (n * step + 1) % 5));
+    let problem = format!(
+        "(:objects {rooms} - room {props} - prop) (:init (me r0) (free) {}) (:goal (and {}))",
+        places(1),
+        places(3)
+    );
+    let model = model(domain, &problem);
+    for seed in 0..5 {
+        let plan = solved(&model, Options { seed, ..Options::default() });
+        for (index, pair) in plan.steps.windows(2).enumerate() {
+            let mut shorter = plan.clone();
+            shorter.steps.drain(index..index + 2);
+            assert!(verify(&model, &shorter.display(&model).to_string()).is_err(), "{pair:?}");
+        }
+    }
+}

@@ -8,11 +8,13 @@ use super::frontier::{Frontier, Merit, Temper};
 use super::graph::Graph;
 use super::progress::{Move, Mover, Position};
 use super::relaxed::Relaxation;
-use crate::Solution;
+use super::shorten::shorten;
+use crate::model::ObjectId;
 use crate::search::derivation::Derivation;
 use crate::search::meter::{Halt, Meter, bytes_of};
-use crate::search::program::Program;
+use crate::search::program::{Origin, Program};
 use crate::search::store::Tuples;
+use crate::{Solution, Step};
 
 /// The most moves with no alternative that are made without an estimate. They may go on for ever.
 const FORCED: usize = 64;
@@ -89,10 +91,7 @@ impl<'a> BestFirst<'a> {
         if !is_taken {
             self.edges[id as usize].is_taken = true;
             self.position.decode(&self.visited[from]);
-            self.follow(by, |_, _| {
-                depth += 1;
-                Ok(())
-            })?;
+            self.follow(by, |_, _| depth += 1)?;
             if self.position.tasks.is_empty() {
                 return Ok(ControlFlow::Break(Some(self.plan(id)?)));
             }
@@ -116,10 +115,10 @@ impl<'a> BestFirst<'a> {
     fn follow(
         &mut self,
         mut next: Move,
-        mut making: impl FnMut(&Position, Move) -> Result<(), Halt>,
+        mut making: impl FnMut(&Position, Move),
     ) -> Result<(), Halt> {
         for _ in 0..FORCED {
-            making(&self.position, next)?;
+            making(&self.position, next);
             self.mover.apply(&mut self.position, next);
             self.mover.moves(&self.position, &mut self.moves);
             self.meter.spend(std::mem::take(&mut self.mover.work))?;
@@ -169,17 +168,29 @@ impl<'a> BestFirst<'a> {
         };
         let path: Vec<_> = std::iter::successors(Some(last), before).collect();
         let (program, graph) = (self.program, self.graph);
-        let mut derivation = Derivation::new(program, self.meter);
+        // Each unit, with how many open tasks were in front of its own.
+        let mut made = Vec::new();
         self.position = Position::start(graph);
         for &edge in path.iter().rev() {
             self.follow(self.edges[edge as usize].by, |position, Move { slot, unit }| {
-                let (rule, binding) = graph.instance(unit);
-                derivation.apply(
-                    position.tasks.len() - 1 - slot as usize,
-                    program.rule(rule),
-                    binding,
-                )
+                made.push((position.tasks.len() - 1 - slot as usize, unit));
             })?;
+        }
+        if program.model.root.is_none() {
+            let units = made.iter().map(|&(_, unit)| unit);
+            let mut steps = units.filter(|&unit| graph.unit(unit).is_primitive).collect();
+            shorten(graph, &mut steps, self.meter);
+            let steps = steps.iter().filter_map(|&unit| {
+                let (rule, objects) = graph.instance(unit);
+                let Origin::Action(action) = program.rule(rule).origin else { return None };
+                Some(Step { action, arguments: objects.iter().copied().map(ObjectId).collect() })
+            });
+            return Ok(Solution { steps: steps.collect(), ..Solution::default() });
+        }
+        let mut derivation = Derivation::new(program, self.meter);
+        for (skip, unit) in made {
+            let (rule, binding) = graph.instance(unit);
+            derivation.apply(skip, program.rule(rule), binding)?;
         }
         Ok(derivation.finish())
     }

@@ -119,6 +119,18 @@ impl Graph {
         })
     }
 
+    /// Does an action that the state allows: its deletes, and then its adds.
+    pub(super) fn apply(&self, state: &mut [u32], unit: u32) {
+        let effects =
+            self.owned[self.unit(unit).owner].iter().filter(|&&effect| self.allows(state, effect));
+        let literals: Words = effects.flat_map(|&effect| &self.gives[effect]).copied().collect();
+        for value in [false, true] {
+            for literal in literals.iter().filter(|&literal| literal % 2 == u32::from(value)) {
+                set_bit(state, literal / 2, value);
+            }
+        }
+    }
+
     pub(super) fn bytes(&self) -> usize {
         let lists = [&self.needs, &self.gives, &self.owned, &self.users];
         lists.map(Lists::bytes).iter().sum::<usize>()

@@ -10,6 +10,7 @@ mod questions;
 mod reach;
 mod relaxed;
 mod route;
+mod shorten;
 
 use std::ops::ControlFlow;
 

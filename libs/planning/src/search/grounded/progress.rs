@@ -7,7 +7,6 @@ use std::ops::Range;
 
 use super::graph::Graph;
 use crate::search::program::{Program, Words};
-use crate::search::store::set_bit;
 
 /// How many levels down it looks to see whether a method could begin.
 const FORESIGHT: u32 = 12;
@@ -134,15 +133,7 @@ impl<'a> Mover<'a> {
     pub(super) fn apply(&mut self, position: &mut Position, Move { slot, unit }: Move) {
         let graph = self.graph;
         if graph.unit(unit).is_primitive {
-            let effects = graph.owned[graph.unit(unit).owner].iter();
-            let effects = effects.filter(|&&effect| graph.allows(&position.state, effect));
-            let literals: Words =
-                effects.flat_map(|&effect| &graph.gives[effect]).copied().collect();
-            for value in [0, 1] {
-                for literal in literals.iter().filter(|&literal| literal % 2 == value) {
-                    set_bit(&mut position.state, literal / 2, value == 1);
-                }
-            }
+            graph.apply(&mut position.state, unit);
         }
         let subtasks = graph.subtasks(unit);
         position.tasks.splice(slot as usize..=slot as usize, subtasks.iter().rev().copied());
