@@ -2,7 +2,7 @@
 
 use crate::bounds::Bounds;
 use crate::contact::{Contact, Solid, Sweep};
-use crate::gather::{Gather, Nearest, Owner, Wanted};
+use crate::gather::{Gather, Keeps, Nearest, Owner, Wanted};
 use crate::scene::{Scene, Spare};
 use crate::transform::Transform;
 use crate::tree::{Frame, Lanes, Probe, Tree, Visitor};
@@ -171,8 +171,8 @@ impl<'a> Bodies<'a> {
 
     #[inline(always)]
     pub fn sweep(&self, sweep: &Sweep, wanted: Wanted, gather: &mut impl Gather) {
-        if let Some(tree) = &self.tree {
-            tree.walk(sweep, Search { bodies: self, sweep, wanted, gather });
+        if let (Some(tree), Some(reach)) = (&self.tree, gather.reach()) {
+            tree.walk(sweep, reach, &mut Search { bodies: self, sweep, wanted, gather });
         }
     }
 }
@@ -185,20 +185,19 @@ struct Search<'a, G> {
 }
 
 impl<G: Gather> Visitor for Search<'_, G> {
-    const ORDERED: bool = G::ORDERED;
-
-    fn reach(&self) -> Option<f64> {
-        self.gather.reach()
-    }
+    const ORDERED: bool = !matches!(G::KEEPS, Keeps::Any);
 
     fn address(&self, body: usize) -> *const u8 {
         self.bodies.posed.as_ptr().wrapping_add(body).cast()
     }
 
-    fn visit<L: Lanes>(&mut self, body: usize, _: &Probe, _: f32) -> bool {
+    fn visit<L: Lanes>(&mut self, body: usize, probe: &Probe, _: f32) -> Option<f32> {
         let owner = Owner(self.bodies.first + body as u32);
-        let reach = self.gather.reach().filter(|_| self.wanted.has(owner));
-        let contact = reach.and_then(|reach| self.bodies.posed[body].contact(self.sweep, reach));
-        contact.map(|contact| self.gather.take(owner, contact)).is_some()
+        if self.wanted.has(&owner)
+            && let Some(contact) = self.bodies.posed[body].contact(self.sweep, self.gather.reach()?)
+        {
+            self.gather.take(owner, contact);
+        }
+        Some(probe.depth(self.gather.reach()?))
     }
 }

@@ -16,24 +16,39 @@ pub(crate) enum Wanted<'a> {
 }
 
 impl Wanted<'_> {
+    /// By reference, so that the owner is not read unless it matters.
     #[inline(always)]
-    pub fn has(self, owner: Owner) -> bool {
+    pub fn has(self, owner: &Owner) -> bool {
         match self {
             Self::All => true,
-            Self::Those(test) => test(owner),
+            Self::Those(test) => test(*owner),
         }
     }
 }
 
+/// Which contacts a query keeps. The fewer they are, the less is worked out.
+pub(crate) enum Keeps {
+    Any,
+    Nearest,
+    Each,
+}
+
 pub(crate) trait Gather {
-    /// Whether it helps to meet nearer contacts first.
-    const ORDERED: bool = true;
+    const KEEPS: Keeps;
 
     /// The fraction of the sweep beyond which no contact is wanted, or `None` if none is.
     fn reach(&self) -> Option<f64>;
 
     /// Takes a contact that is within reach.
     fn take(&mut self, owner: Owner, contact: Contact);
+
+    /// Takes a contact that there surely is, and that `find` works out if it is within a reach.
+    #[inline(always)]
+    fn take_sure(&mut self, find: impl FnOnce(f64) -> Option<(Owner, Contact)>) {
+        if let Some((owner, contact)) = self.reach().and_then(find) {
+            self.take(owner, contact);
+        }
+    }
 }
 
 /// Whether there is a contact. It holds the reach until there is.
@@ -50,7 +65,7 @@ impl Any {
 }
 
 impl Gather for Any {
-    const ORDERED: bool = false;
+    const KEEPS: Keeps = Keeps::Any;
 
     #[inline(always)]
     fn reach(&self) -> Option<f64> {
@@ -59,6 +74,11 @@ impl Gather for Any {
 
     #[inline(always)]
     fn take(&mut self, _: Owner, _: Contact) {
+        self.0 = None;
+    }
+
+    #[inline(always)]
+    fn take_sure(&mut self, _: impl FnOnce(f64) -> Option<(Owner, Contact)>) {
         self.0 = None;
     }
 }
@@ -76,6 +96,8 @@ impl Nearest {
 }
 
 impl Gather for Nearest {
+    const KEEPS: Keeps = Keeps::Nearest;
+
     #[inline(always)]
     fn reach(&self) -> Option<f64> {
         Some(self.reach)
@@ -110,6 +132,8 @@ impl Each {
 }
 
 impl Gather for Each {
+    const KEEPS: Keeps = Keeps::Each;
+
     fn reach(&self) -> Option<f64> {
         (self.most > 0).then_some(self.reach)
     }

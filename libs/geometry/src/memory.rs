@@ -3,17 +3,17 @@
 
 #![allow(unsafe_code)]
 
-/// Asks for the four cache lines from an address on.
+/// Asks for some cache lines, from an address on.
 #[inline(always)]
-pub(crate) fn prefetch(address: *const u8) {
+pub(crate) fn prefetch(address: *const u8, lines: usize) {
     #[cfg(target_arch = "x86_64")]
-    for line in 0..4 {
+    for line in 0..lines {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // Every x86-64 has the instruction, and it never faults, whatever the address.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(address.wrapping_add(64 * line).cast()) }
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
+    let _ = (address, lines);
 }
 
 /// Collects a table that will be read at random, onto huge pages if it is large and Linux has some.

@@ -1,25 +1,26 @@
 //! Triangles, ready to be swept through.
 
 use crate::bounds::Bounds;
-use crate::contact::{Sweep, Triangle};
-use crate::gather::{Gather, Owner, Wanted};
+use crate::contact::{Contact, Plane, Sweep, Triangle};
+use crate::gather::{Gather, Keeps, Owner, Wanted};
 use crate::memory;
 use crate::tree::{Bits, Corners, Frame, Lanes, Probe, Tree, Visitor, WIDTH};
-use crate::vector::{Point, Vector};
+use crate::vector::{Point, Vector, lesser};
 
 pub(crate) struct Surface {
     tree: Tree,
     leaves: Vec<Leaf>,
     /// In the order of the leaves.
     facets: Vec<Facet>,
+    /// Those of each facet. Few rays need them, so they are kept out of the way.
+    corners: Vec<[Vector; 3]>,
     pub bounds: Bounds,
 }
 
 #[derive(Clone, Copy)]
-#[repr(C)]
 struct Facet {
     owner: Owner,
-    triangle: Triangle,
+    plane: Plane,
 }
 
 /// Rough copies of up to eight facets, which rule most of them out at once.
@@ -35,9 +36,10 @@ impl Surface {
     /// There is none without a triangle.
     pub fn new(triangles: impl Iterator<Item = (Owner, [Point; 3])>) -> Option<Self> {
         let given = Vec::from_iter(triangles.filter_map(|(owner, corners)| {
-            Some(Facet { owner, triangle: Triangle::new(corners.map(Vector))? })
+            let corners = corners.map(Vector);
+            Some((Facet { owner, plane: Plane::through(corners)? }, corners))
         }));
-        let boxes = || given.iter().filter_map(|facet| Bounds::around(facet.triangle.corners));
+        let boxes = || given.iter().filter_map(|&(_, corners)| Bounds::around(corners));
         let bounds = boxes().reduce(Bounds::join)?;
         let frame = Frame::around(bounds);
         let (mut order, mut ranges) = (Vec::with_capacity(given.len()), Vec::new());
@@ -46,27 +48,32 @@ impl Surface {
             order.extend_from_slice(indices);
             ranges.len() as u32 - 1
         });
-        let facets = memory::table(order.into_iter().map(|index| given[index as usize]));
-        let leaves = ranges.into_iter().map(|range| Leaf::new(&frame, range.start, &facets[range]));
+        let facets = memory::table(order.iter().map(|&index| given[index as usize].0));
+        let corners = memory::table(order.iter().map(|&index| given[index as usize].1));
+        let leaves =
+            ranges.into_iter().map(|range| Leaf::new(&frame, range.start, &corners[range]));
         let leaves = memory::table(leaves);
-        Some(Self { tree, leaves, facets, bounds })
+        Some(Self { tree, leaves, facets, corners, bounds })
     }
 
     #[inline(always)]
     pub fn sweep<G: Gather>(&self, sweep: &Sweep, wanted: Wanted, gather: &mut G) {
+        let Some(reach) = gather.reach() else { return };
+        let search = Search { surface: self, sweep, wanted, gather };
         if sweep.radius > 0.0 {
-            self.tree.walk(sweep, Search::<G, true> { surface: self, sweep, wanted, gather });
-        } else {
-            self.tree.walk(sweep, Search::<G, false> { surface: self, sweep, wanted, gather });
+            return self.tree.walk(sweep, reach, &mut Ball(search));
         }
+        let mut ray = Ray { search, pending: None };
+        self.tree.walk(sweep, reach, &mut ray);
+        ray.settle();
     }
 }
 
 impl Leaf {
-    fn new(frame: &Frame, first: usize, facets: &[Facet]) -> Self {
+    fn new(frame: &Frame, first: usize, facets: &[[Vector; 3]]) -> Self {
         let mut corners = Corners::default();
         for (lane, facet) in facets.iter().enumerate() {
-            for (rows, corner) in corners.iter_mut().zip(facet.triangle.corners) {
+            for (rows, corner) in corners.iter_mut().zip(*facet) {
                 for (row, coordinate) in rows.iter_mut().zip(frame.point(corner)) {
                     row[lane] = coordinate;
                 }
@@ -76,49 +83,106 @@ impl Leaf {
     }
 }
 
-struct Search<'a, G, const SPHERE: bool> {
+struct Search<'a, G> {
     surface: &'a Surface,
     sweep: &'a Sweep,
     wanted: Wanted<'a>,
     gather: &'a mut G,
 }
 
-impl<G: Gather, const SPHERE: bool> Visitor for Search<'_, G, SPHERE> {
-    const ORDERED: bool = G::ORDERED;
-
+impl<'a, G: Gather> Search<'a, G> {
+    /// Tests a facet exactly, and returns the fraction that is then within reach.
     #[inline(always)]
-    fn reach(&self) -> Option<f64> {
+    fn test(
+        &mut self,
+        facet: usize,
+        test: impl FnOnce(Triangle<'a>, &Sweep, f64) -> Option<Contact>,
+    ) -> Option<f64> {
+        let Facet { owner, plane } = &self.surface.facets[facet];
+        let triangle = Triangle { plane, corners: &self.surface.corners[facet] };
+        if self.wanted.has(owner)
+            && let Some(contact) = test(triangle, self.sweep, self.gather.reach()?)
+        {
+            self.gather.take(*owner, contact);
+        }
         self.gather.reach()
     }
+}
+
+struct Ball<'a, G>(Search<'a, G>);
+
+impl<G: Gather> Visitor for Ball<'_, G> {
+    const ORDERED: bool = !matches!(G::KEEPS, Keeps::Any);
 
     #[inline(always)]
     fn address(&self, leaf: usize) -> *const u8 {
-        self.surface.leaves.as_ptr().wrapping_add(leaf).cast()
+        self.0.surface.leaves.as_ptr().wrapping_add(leaf).cast()
     }
 
     #[inline(always)]
-    fn visit<L: Lanes>(&mut self, leaf: usize, probe: &Probe, reach: f32) -> bool {
-        let leaf = &self.surface.leaves[leaf];
-        let (likely, sure) = match SPHERE {
-            true => (probe.nears::<L>(&leaf.corners, reach), 0),
-            false => probe.pierces::<L>(&leaf.corners, reach),
+    fn visit<L: Lanes>(&mut self, leaf: usize, probe: &Probe, mut reach: f32) -> Option<f32> {
+        let leaf = &self.0.surface.leaves[leaf];
+        for lane in Bits(probe.nears::<L>(&leaf.corners, reach) & leaf.used) {
+            reach = probe.depth(self.0.test(leaf.first as usize + lane, Triangle::bump)?);
+        }
+        Some(reach)
+    }
+}
+
+/// Most hits are sure from the leaf alone. Reading the facet would mean a wait for memory, so that
+/// is put off until the walk is over, by when a nearer hit may have made it needless.
+struct Ray<'a, G> {
+    search: Search<'a, G>,
+    /// A facet that is surely hit, and a depth before which it is not.
+    pending: Option<(&'a Facet, f32)>,
+}
+
+impl<G: Gather> Ray<'_, G> {
+    #[inline(always)]
+    fn settle(&mut self) {
+        let Search { sweep, gather, .. } = &mut self.search;
+        if let Some((Facet { owner, plane }, _)) = self.pending.take() {
+            gather.take_sure(|reach| Some((*owner, plane.cross(sweep, reach)?)));
+        }
+    }
+}
+
+impl<G: Gather> Visitor for Ray<'_, G> {
+    const ORDERED: bool = !matches!(G::KEEPS, Keeps::Any);
+
+    #[inline(always)]
+    fn address(&self, leaf: usize) -> *const u8 {
+        self.search.surface.leaves.as_ptr().wrapping_add(leaf).cast()
+    }
+
+    #[inline(always)]
+    fn visit<L: Lanes>(&mut self, leaf: usize, probe: &Probe, mut reach: f32) -> Option<f32> {
+        let Search { surface, sweep, wanted, .. } = self.search;
+        let leaf = &surface.leaves[leaf];
+        let Some(found) = probe.pierces::<L>(&leaf.corners, leaf.used, reach) else {
+            return Some(reach);
         };
-        let mut found = false;
-        for lane in Bits(likely & leaf.used) {
-            let Facet { owner, triangle } = &self.surface.facets[leaf.first as usize + lane];
-            let Some(reach) = self.gather.reach() else { break };
-            let contact = match (SPHERE, sure >> lane & 1) {
-                _ if !self.wanted.has(*owner) => None,
-                (true, _) => triangle.bump(self.sweep, reach),
-                (false, 0) => triangle.pierce(self.sweep, reach),
-                (false, _) => triangle.cross(self.sweep, reach),
-            };
-            if let Some(contact) = contact {
-                self.gather.take(*owner, contact);
-                found = true;
+        for lane in Bits(found.likely) {
+            let index = leaf.first as usize + lane;
+            let facet = &surface.facets[index];
+            let (earliest, latest) = (found.earliest[lane], found.latest[lane]);
+            let inside = found.inside >> lane & 1 == 1;
+            let sure = inside & (earliest > probe.depth(sweep.start)) & (latest < reach);
+            if matches!(G::KEEPS, Keeps::Each) || !sure {
+                let test = if inside { Triangle::cross } else { Triangle::pierce };
+                reach = lesser(reach, probe.depth(self.search.test(index, test)?));
+            } else if wanted.has(&facet.owner) {
+                if self.pending.is_some_and(|(_, before)| before <= latest) {
+                    self.settle();
+                }
+                (self.pending, reach) = (Some((facet, earliest)), latest);
+                if matches!(G::KEEPS, Keeps::Any) {
+                    return None;
+                }
+                memory::prefetch(std::ptr::from_ref(facet).cast(), 2);
             }
         }
-        found
+        Some(reach)
     }
 }
 
@@ -142,7 +206,7 @@ mod tests {
         for radius in [0.0, 0.0, 0.0, 0.25].repeat(1000) {
             let (from, step) = (point(20), point(20));
             let sweep = Sweep { from, step, radius, slack: 0.0, start: 0.0 };
-            let [best, portable] = [Simd::best(), Simd::Portable].map(|simd| {
+            let results = Vec::from_iter(Simd::available().map(|simd| {
                 surface.tree.simd = simd;
                 let (tested, mut nearest) = (std::cell::RefCell::new(vec![]), Nearest::within(1.0));
                 let wanted = |owner| {
@@ -152,9 +216,9 @@ mod tests {
                 surface.sweep(&sweep, Wanted::Those(&wanted), &mut nearest);
                 hits += usize::from(nearest.found.is_some());
                 format!("{tested:?} {:?}", nearest.found)
-            });
-            assert_eq!(best, portable);
+            }));
+            assert!(results.iter().all(|result| *result == results[0]), "{results:#?}");
         }
-        assert!(hits > 2000, "{hits}");
+        assert!(hits > 1000, "{hits}");
     }
 }

@@ -5,7 +5,7 @@ mod solid;
 mod triangle;
 
 pub(crate) use self::solid::Solid;
-pub(crate) use self::triangle::Triangle;
+pub(crate) use self::triangle::{Plane, Triangle};
 use crate::transform::Transform;
 use crate::vector::Vector;
 

@@ -4,25 +4,61 @@ use super::round::{Core, Segment, earliest};
 use super::{Contact, Sweep};
 use crate::vector::{Vector, greater, lesser};
 
-/// The normal comes first, and so shares a cache line with the corner that is read with it.
+/// The points whose product with `normal` is `offset`. Walls in one plane along the axes have
+/// exactly the same, and so are at exactly one distance.
 #[derive(Clone, Copy)]
-#[repr(C)]
-pub(crate) struct Triangle {
+pub(crate) struct Plane {
     normal: Vector,
-    pub corners: [Vector; 3],
+    offset: f64,
 }
 
-impl Triangle {
-    /// There is none without an area.
-    pub fn new(corners @ [a, b, c]: [Vector; 3]) -> Option<Self> {
-        Some(Self { normal: (b - a).cross(c - a).unit()?, corners })
+impl Plane {
+    /// There is none unless the corners enclose an area.
+    pub fn through([a, b, c]: [Vector; 3]) -> Option<Self> {
+        (b - a).cross(c - a).unit().map(|normal| Self { normal, offset: normal.dot(a) })
     }
 
-    /// Where a point passes through the triangle's plane, for a ray that is known to be well
-    /// inside its edges. Walls in one plane along the axes are at exactly one distance.
+    /// Where a point passes through.
     #[inline(always)]
     pub fn cross(&self, sweep: &Sweep, reach: f64) -> Option<Contact> {
         self.contact(sweep, self.fraction(sweep), reach)
+    }
+
+    #[inline(always)]
+    fn height(&self, point: Vector) -> f64 {
+        self.normal.dot(point) - self.offset
+    }
+
+    #[inline(always)]
+    fn foot(&self, point: Vector) -> Vector {
+        point - self.normal * self.height(point)
+    }
+
+    #[inline(always)]
+    fn fraction(&self, sweep: &Sweep) -> f64 {
+        -self.height(sweep.from) / self.normal.dot(sweep.step)
+    }
+
+    #[inline(always)]
+    fn contact(&self, sweep: &Sweep, fraction: f64, reach: f64) -> Option<Contact> {
+        if !((fraction > sweep.start) & (fraction <= reach)) {
+            return None;
+        }
+        let normal = self.normal * 1_f64.copysign(-self.normal.dot(sweep.step));
+        Some(Contact { fraction, point: self.foot(sweep.at(fraction)), normal })
+    }
+}
+
+pub(crate) struct Triangle<'a> {
+    pub plane: &'a Plane,
+    pub corners: &'a [Vector; 3],
+}
+
+impl Triangle<'_> {
+    /// Where a point passes through, for a ray that is known to be well inside the edges.
+    #[inline(always)]
+    pub fn cross(self, sweep: &Sweep, reach: f64) -> Option<Contact> {
+        self.plane.cross(sweep, reach)
     }
 
     /// Where a point passes through, by the watertight test of Woop, Benthin and Wald.
@@ -30,7 +66,7 @@ impl Triangle {
     /// A corner is projected along the ray in the same way for each triangle that has it, and an
     /// edge's area is exactly the opposite for the triangle on its other side. So a ray that is
     /// outside one of them is inside the next.
-    pub fn pierce(&self, sweep: &Sweep, reach: f64) -> Option<Contact> {
+    pub fn pierce(self, sweep: &Sweep, reach: f64) -> Option<Contact> {
         let Sweep { from, step, .. } = *sweep;
         let [x, y, z] = step.axes();
         let [(ax, ay, az), (bx, by, bz), (cx, cy, cz)] = self.corners.map(|corner| {
@@ -47,42 +83,24 @@ impl Triangle {
             return None;
         }
         let (first, last) = extremes(az, bz, cz);
-        self.contact(sweep, lesser(greater(self.fraction(sweep), first), last), reach)
+        self.plane.contact(sweep, lesser(greater(self.plane.fraction(sweep), first), last), reach)
     }
 
     /// Where a sphere first touches.
-    pub fn bump(&self, sweep: &Sweep, reach: f64) -> Option<Contact> {
+    pub fn bump(self, sweep: &Sweep, reach: f64) -> Option<Contact> {
         self.touch(0.0, sweep, reach)
     }
 
-    #[inline(always)]
-    fn height(&self, point: Vector) -> f64 {
-        self.normal.dot(point - self.corners[0])
-    }
-
-    #[inline(always)]
-    fn fraction(&self, sweep: &Sweep) -> f64 {
-        -self.height(sweep.from) / self.normal.dot(sweep.step)
-    }
-
-    #[inline(always)]
-    fn contact(&self, sweep: &Sweep, fraction: f64, reach: f64) -> Option<Contact> {
-        if !((fraction > sweep.start) & (fraction <= reach)) {
-            return None;
-        }
-        let (point, closing) = (sweep.at(fraction), self.normal.dot(sweep.step));
-        let normal = self.normal * 1_f64.copysign(-closing);
-        Some(Contact { fraction, point: point - self.normal * self.height(point), normal })
-    }
-
     fn edges(&self) -> [Segment; 3] {
-        let [a, b, c] = self.corners;
+        let [a, b, c] = *self.corners;
         [Segment(a, b), Segment(b, c), Segment(c, a)]
     }
 
     /// Whether a point is straight in front of the triangle, or behind it.
     fn covers(&self, point: Vector) -> bool {
-        self.edges().iter().all(|&Segment(a, b)| (b - a).cross(point - a).dot(self.normal) >= 0.0)
+        self.edges()
+            .iter()
+            .all(|&Segment(a, b)| (b - a).cross(point - a).dot(self.plane.normal) >= 0.0)
     }
 }
 
@@ -91,10 +109,10 @@ fn extremes(a: f64, b: f64, c: f64) -> (f64, f64) {
     (lesser(lesser(a, b), c), greater(greater(a, b), c))
 }
 
-impl Core for Triangle {
+impl Core for Triangle<'_> {
     fn nearest(&self, point: Vector) -> Vector {
         if self.covers(point) {
-            return point - self.normal * self.height(point);
+            return self.plane.foot(point);
         }
         let [a, b, c] = self.edges().map(|edge| edge.nearest(point));
         let nearer = |a: Vector, b: Vector| {
@@ -104,7 +122,7 @@ impl Core for Triangle {
     }
 
     fn entry(&self, sweep: &Sweep, radius: f64) -> Option<f64> {
-        let (height, climb) = (self.height(sweep.from), self.normal.dot(sweep.step));
+        let (height, climb) = (self.plane.height(sweep.from), self.plane.normal.dot(sweep.step));
         let fraction = ((height.abs() - radius) / climb.abs()).max(0.0);
         if height * climb < 0.0 && self.covers(sweep.at(fraction)) {
             return Some(fraction);

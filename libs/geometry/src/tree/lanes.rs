@@ -17,6 +17,7 @@ pub(crate) trait Lanes: Copy {
     fn add(self, other: Self) -> Self;
     fn sub(self, other: Self) -> Self;
     fn mul(self, other: Self) -> Self;
+    fn div(self, other: Self) -> Self;
     fn min(self, other: Self) -> Self;
     fn max(self, other: Self) -> Self;
     /// A bit for each lane that is at most the other's.
@@ -39,12 +40,16 @@ pub(crate) enum Simd {
 }
 
 impl Simd {
-    pub fn best() -> Self {
+    /// Those that this processor has, with the best last.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let all = std::iter::once(Self::Portable);
         #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = super::avx2::Avx2::detect() {
-            return Self::Avx2(avx2);
-        }
-        Self::Portable
+        let all = all.chain(super::avx2::Avx2::detect().map(Self::Avx2));
+        all
+    }
+
+    pub fn best() -> Self {
+        Self::available().last().unwrap_or(Self::Portable)
     }
 
     #[inline(always)]
@@ -117,6 +122,11 @@ impl Lanes for Portable {
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
         self.zip(other, |a, b| a * b)
+    }
+
+    #[inline(always)]
+    fn div(self, other: Self) -> Self {
+        self.zip(other, |a, b| a / b)
     }
 
     #[inline(always)]

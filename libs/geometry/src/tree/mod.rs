@@ -64,20 +64,19 @@ pub(crate) trait Visitor {
     /// Whether nearer leaves should come first, which is wasted where any contact ends the walk.
     const ORDERED: bool;
 
-    /// The fraction of the sweep beyond which nothing matters, or `None` if nothing does.
-    fn reach(&self) -> Option<f64>;
-
     /// Where a visit to a leaf will read, so that it can be fetched early.
     fn address(&self, leaf: usize) -> *const u8;
 
-    /// Returns whether the reach may have changed.
-    fn visit<L: Lanes>(&mut self, leaf: usize, probe: &Probe, reach: f32) -> bool;
+    /// Takes the depth beyond which nothing matters, and returns what it is after the visit, or
+    /// `None` if nothing matters any more.
+    fn visit<L: Lanes>(&mut self, leaf: usize, probe: &Probe, reach: f32) -> Option<f32>;
 }
 
 impl Tree {
+    /// Visits the leaves that a sweep may touch by the fraction `reach` of its way.
     #[inline(always)]
-    pub fn walk(&self, sweep: &Sweep, visitor: impl Visitor) {
-        self.simd.run(Walk { tree: self, sweep, visitor });
+    pub fn walk(&self, sweep: &Sweep, reach: f64, visitor: &mut impl Visitor) {
+        self.simd.run(Walk { tree: self, sweep, reach, visitor });
     }
 }
 
@@ -87,15 +86,16 @@ type Entry = u64;
 struct Walk<'a, V> {
     tree: &'a Tree,
     sweep: &'a Sweep,
-    visitor: V,
+    reach: f64,
+    visitor: &'a mut V,
 }
 
 impl<V: Visitor> Kernel for Walk<'_, V> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let Self { tree, sweep, mut visitor } = self;
+        let Self { tree, sweep, reach, visitor } = self;
         let Some(probe) = Probe::new(&tree.frame, sweep) else { return };
-        let Some(mut reach) = visitor.reach().map(|reach| probe.depth(reach)) else { return };
+        let mut reach = probe.depth(reach);
         let boxes = probe.boxes::<L>();
         let nodes = &tree.nodes[..];
         let mut waiting = ArrayVec::<Entry, { MAX_DEPTH * WIDTH }>::new();
@@ -106,11 +106,12 @@ impl<V: Visitor> Kernel for Walk<'_, V> {
                 let (mut met, depths) = boxes.meet(node, reach);
                 let entry = |lane: usize| {
                     let child = node.children[lane];
-                    memory::prefetch(select_unpredictable(
+                    let address = select_unpredictable(
                         child & LEAF == 0,
                         nodes.as_ptr().wrapping_add(child as usize).cast(),
                         visitor.address((child & !LEAF) as usize),
-                    ));
+                    );
+                    memory::prefetch(address, 5);
                     let depth = if V::ORDERED { depths[lane].to_bits() } else { 0 };
                     u64::from(depth) << 32 | u64::from(child)
                 };
@@ -137,9 +138,11 @@ impl<V: Visitor> Kernel for Walk<'_, V> {
                     child = nearest as u32;
                     continue;
                 }
-            } else if visitor.visit::<L>((child & !LEAF) as usize, &probe, reach) {
-                let Some(fraction) = visitor.reach() else { return };
-                reach = probe.depth(fraction);
+            } else {
+                match visitor.visit::<L>((child & !LEAF) as usize, &probe, reach) {
+                    Some(nearer) => reach = nearer,
+                    None => return,
+                }
             }
             child = loop {
                 let Some(entry) = waiting.pop() else { return };

@@ -16,6 +16,15 @@ const FAR: f64 = 4.0;
 /// The x, y and z of each corner of eight triangles.
 pub(crate) type Corners = [[Row; 3]; 3];
 
+/// A bit or a number for each of eight triangles.
+pub(crate) struct Piercings {
+    pub likely: u32,
+    /// The ray's line is surely inside the edges of these, and then between these depths.
+    pub inside: u32,
+    pub earliest: Row,
+    pub latest: Row,
+}
+
 /// Its measure of progress is depth: the distance along the axis on which it moves fastest.
 pub(crate) struct Probe {
     origin: [f32; 3],
@@ -50,7 +59,7 @@ impl Probe {
     }
 
     #[inline(always)]
-    pub(super) fn depth(&self, fraction: f64) -> f32 {
+    pub fn depth(&self, fraction: f64) -> f32 {
         ((fraction - self.start) * self.rate) as f32
     }
 
@@ -72,10 +81,9 @@ impl Probe {
         }
     }
 
-    /// The triangles that a ray may pass through before `reach`, and those whose edges it is
-    /// surely inside.
+    /// What a ray may do, before `reach`, to the triangles in the lanes that are `used`.
     #[inline(always)]
-    pub fn pierces<L: Lanes>(&self, corners: &Corners, reach: f32) -> (u32, u32) {
+    pub fn pierces<L: Lanes>(&self, corners: &Corners, used: u32, reach: f32) -> Option<Piercings> {
         let [[ax, ay, az], [bx, by, bz], [cx, cy, cz]] = self.project::<L>(corners);
         let u = cx.mul(by).sub(cy.mul(bx));
         let v = ax.mul(cy).sub(ay.mul(cx));
@@ -87,8 +95,21 @@ impl Probe {
         let doubt = high.max(zero.sub(low)).add(margin).mul(L::splat(4.0 * self.margin));
         let (least, most) = extremes([u, v, w], [u, v, w]);
         let outside = most.min(zero.sub(least));
-        let near = overlaps([az, bz, cz], self.margin, reach + self.margin);
-        (outside.at_most(doubt) & near, outside.at_most(zero.sub(doubt)))
+        let likely = used & outside.at_most(doubt);
+        if likely == 0 {
+            return None;
+        }
+        // The depth is a mean of the corners', weighted by the areas, each of which is in doubt.
+        let (whole, (first, last)) = (u.add(v).add(w), extremes([az, bz, cz], [az, bz, cz]));
+        let share = L::splat(1.0).div(whole);
+        let depth = u.mul(az).add(v.mul(bz)).add(w.mul(cz)).mul(share);
+        let error = doubt.mul(last.sub(first)).mul(share.max(zero.sub(share))).add(margin);
+        let error = error.mul(L::splat(3.0));
+        let (earliest, latest) = (depth.sub(error), depth.add(error));
+        let inside = outside.at_most(zero.sub(doubt));
+        let missed = inside & (latest.at_most(zero) | L::splat(reach).at_most(earliest));
+        let likely = likely & !missed & overlaps([az, bz, cz], self.margin, reach + self.margin);
+        Some(Piercings { likely, inside, earliest: earliest.row(), latest: latest.row() })
     }
 
     /// The triangles that a sphere may touch before `reach`.
@@ -110,11 +131,11 @@ impl Probe {
     #[inline(always)]
     fn shear<L: Lanes>(&self, corner: &[Row; 3]) -> [L; 3] {
         let [x, y, z] = self.axes;
-        let depth = self.offset::<L>(corner, z).mul(L::splat(self.direction[z]));
+        let (along, sign) = (self.offset::<L>(corner, z), self.direction[z]);
         [
-            self.offset::<L>(corner, x).sub(depth.mul(L::splat(self.direction[x]))),
-            self.offset::<L>(corner, y).sub(depth.mul(L::splat(self.direction[y]))),
-            depth,
+            self.offset::<L>(corner, x).sub(along.mul(L::splat(sign * self.direction[x]))),
+            self.offset::<L>(corner, y).sub(along.mul(L::splat(sign * self.direction[y]))),
+            along.mul(L::splat(sign)),
         ]
     }
 
