@@ -3,17 +3,17 @@
 
 #![allow(unsafe_code)]
 
-/// Asks for some cache lines, from an address on.
+/// Asks for the five cache lines from an address on, which hold a node, a leaf or its facets.
 #[inline(always)]
-pub(crate) fn prefetch(address: *const u8, lines: usize) {
+pub(crate) fn prefetch(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
-    for line in 0..lines {
+    for line in 0..5 {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // Every x86-64 has the instruction, and it never faults, whatever the address.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(address.wrapping_add(64 * line).cast()) }
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = (address, lines);
+    let _ = address;
 }
 
 /// Collects a table that will be read at random, onto huge pages if it is large and Linux has some.

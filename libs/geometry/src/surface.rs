@@ -10,10 +10,9 @@ use crate::vector::{Point, Vector, lesser};
 pub(crate) struct Surface {
     tree: Tree,
     leaves: Vec<Leaf>,
-    /// In the order of the leaves.
-    facets: Vec<Facet>,
-    /// Those of each facet. Few rays need them, so they are kept out of the way.
-    corners: Vec<[Vector; 3]>,
+    /// The exact triangles of each leaf, in two tables, since few rays need the second.
+    facets: Vec<[Facet; WIDTH]>,
+    corners: Vec<[[Vector; 3]; WIDTH]>,
     pub bounds: Bounds,
 }
 
@@ -27,7 +26,6 @@ struct Facet {
 #[repr(C, align(64))]
 struct Leaf {
     corners: Corners,
-    first: u32,
     /// A bit for each lane that has a facet.
     used: u32,
 }
@@ -42,16 +40,17 @@ impl Surface {
         let boxes = || given.iter().filter_map(|&(_, corners)| Bounds::around(corners));
         let bounds = boxes().reduce(Bounds::join)?;
         let frame = Frame::around(bounds);
-        let (mut order, mut ranges) = (Vec::with_capacity(given.len()), Vec::new());
+        let mut members = Vec::new();
         let tree = Tree::new(frame, boxes(), WIDTH, &mut |indices| {
-            ranges.push(order.len()..order.len() + indices.len());
-            order.extend_from_slice(indices);
-            ranges.len() as u32 - 1
+            let lanes: [_; WIDTH] =
+                std::array::from_fn(|lane| indices[lane % indices.len()] as usize);
+            members.push((lanes, indices.len()));
+            members.len() as u32 - 1
         });
-        let facets = memory::table(order.iter().map(|&index| given[index as usize].0));
-        let corners = memory::table(order.iter().map(|&index| given[index as usize].1));
+        let facets = memory::table(members.iter().map(|(lanes, _)| lanes.map(|at| given[at].0)));
+        let corners = memory::table(members.iter().map(|(lanes, _)| lanes.map(|at| given[at].1)));
         let leaves =
-            ranges.into_iter().map(|range| Leaf::new(&frame, range.start, &corners[range]));
+            corners.iter().zip(members).map(|(all, (_, count))| Leaf::new(&frame, &all[..count]));
         let leaves = memory::table(leaves);
         Some(Self { tree, leaves, facets, corners, bounds })
     }
@@ -70,7 +69,7 @@ impl Surface {
 }
 
 impl Leaf {
-    fn new(frame: &Frame, first: usize, facets: &[[Vector; 3]]) -> Self {
+    fn new(frame: &Frame, facets: &[[Vector; 3]]) -> Self {
         let mut corners = Corners::default();
         for (lane, facet) in facets.iter().enumerate() {
             for (rows, corner) in corners.iter_mut().zip(*facet) {
@@ -79,7 +78,7 @@ impl Leaf {
                 }
             }
         }
-        Self { corners, first: first as u32, used: (1 << facets.len()) - 1 }
+        Self { corners, used: (1 << facets.len()) - 1 }
     }
 }
 
@@ -95,11 +94,12 @@ impl<'a, G: Gather> Search<'a, G> {
     #[inline(always)]
     fn test(
         &mut self,
-        facet: usize,
+        leaf: usize,
+        lane: usize,
         test: impl FnOnce(Triangle<'a>, &Sweep, f64) -> Option<Contact>,
     ) -> Option<f64> {
-        let Facet { owner, plane } = &self.surface.facets[facet];
-        let triangle = Triangle { plane, corners: &self.surface.corners[facet] };
+        let Facet { owner, plane } = &self.surface.facets[leaf][lane];
+        let triangle = Triangle { plane, corners: &self.surface.corners[leaf][lane] };
         if self.wanted.has(owner)
             && let Some(contact) = test(triangle, self.sweep, self.gather.reach()?)
         {
@@ -121,9 +121,9 @@ impl<G: Gather> Visitor for Ball<'_, G> {
 
     #[inline(always)]
     fn visit<L: Lanes>(&mut self, leaf: usize, probe: &Probe, mut reach: f32) -> Option<f32> {
-        let leaf = &self.0.surface.leaves[leaf];
-        for lane in Bits(probe.nears::<L>(&leaf.corners, reach) & leaf.used) {
-            reach = probe.depth(self.0.test(leaf.first as usize + lane, Triangle::bump)?);
+        let Leaf { corners, used } = &self.0.surface.leaves[leaf];
+        for lane in Bits(probe.nears::<L>(corners, reach) & used) {
+            reach = probe.depth(self.0.test(leaf, lane, Triangle::bump)?);
         }
         Some(reach)
     }
@@ -158,19 +158,21 @@ impl<G: Gather> Visitor for Ray<'_, G> {
     #[inline(always)]
     fn visit<L: Lanes>(&mut self, leaf: usize, probe: &Probe, mut reach: f32) -> Option<f32> {
         let Search { surface, sweep, wanted, .. } = self.search;
-        let leaf = &surface.leaves[leaf];
-        let Some(found) = probe.pierces::<L>(&leaf.corners, leaf.used, reach) else {
+        let Leaf { corners, used } = &surface.leaves[leaf];
+        if Self::ORDERED && surface.tree.is_large() {
+            memory::prefetch(surface.facets.as_ptr().wrapping_add(leaf).cast());
+        }
+        let Some(found) = probe.pierces::<L>(corners, *used, reach) else {
             return Some(reach);
         };
         for lane in Bits(found.likely) {
-            let index = leaf.first as usize + lane;
-            let facet = &surface.facets[index];
+            let facet = &surface.facets[leaf][lane];
             let (earliest, latest) = (found.earliest[lane], found.latest[lane]);
             let inside = found.inside >> lane & 1 == 1;
             let sure = inside & (earliest > probe.depth(sweep.start)) & (latest < reach);
             if matches!(G::KEEPS, Keeps::Each) || !sure {
                 let test = if inside { Triangle::cross } else { Triangle::pierce };
-                reach = lesser(reach, probe.depth(self.search.test(index, test)?));
+                reach = lesser(reach, probe.depth(self.search.test(leaf, lane, test)?));
             } else if wanted.has(&facet.owner) {
                 if self.pending.is_some_and(|(_, before)| before <= latest) {
                     self.settle();
@@ -179,7 +181,6 @@ impl<G: Gather> Visitor for Ray<'_, G> {
                 if matches!(G::KEEPS, Keeps::Any) {
                     return None;
                 }
-                memory::prefetch(std::ptr::from_ref(facet).cast(), 2);
             }
         }
         Some(reach)

@@ -11,7 +11,7 @@ use crate::transform::Transform;
 use crate::vector::{MAX_COORDINATE, Point, Vector};
 
 /// The most triangles in a model, counting a mesh each time that it is placed. A scene takes about
-/// 150 bytes for each.
+/// 200 bytes for each.
 pub const MAX_TRIANGLES: usize = 10_000_000;
 
 /// The most times that meshes are placed in a model.

@@ -73,6 +73,12 @@ pub(crate) trait Visitor {
 }
 
 impl Tree {
+    /// Whether it overflows a core's own cache, so that fetching early saves more than it costs.
+    #[inline(always)]
+    pub fn is_large(&self) -> bool {
+        self.nodes.len() > 1024
+    }
+
     /// Visits the leaves that a sweep may touch by the fraction `reach` of its way.
     #[inline(always)]
     pub fn walk(&self, sweep: &Sweep, reach: f64, visitor: &mut impl Visitor) {
@@ -106,12 +112,13 @@ impl<V: Visitor> Kernel for Walk<'_, V> {
                 let (mut met, depths) = boxes.meet(node, reach);
                 let entry = |lane: usize| {
                     let child = node.children[lane];
-                    let address = select_unpredictable(
-                        child & LEAF == 0,
-                        nodes.as_ptr().wrapping_add(child as usize).cast(),
-                        visitor.address((child & !LEAF) as usize),
-                    );
-                    memory::prefetch(address, 5);
+                    if tree.is_large() {
+                        memory::prefetch(select_unpredictable(
+                            child & LEAF == 0,
+                            nodes.as_ptr().wrapping_add(child as usize).cast(),
+                            visitor.address((child & !LEAF) as usize),
+                        ));
+                    }
                     let depth = if V::ORDERED { depths[lane].to_bits() } else { 0 };
                     u64::from(depth) << 32 | u64::from(child)
                 };
