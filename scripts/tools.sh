@@ -102,3 +102,18 @@ from_npm() {
     npm install --silent --prefix "$tools/npm" "$2" &&
         ln -sf "$tools/npm/node_modules/.bin/$1" "$tools/bin/"
 }
+
+# The programs that the lab's stand-in images are made from.
+need_lab() {
+    need_nats
+    has busybox || die "the lab's images need busybox. On Debian, install busybox-static."
+    has prometheus || linked_from_conda prometheus ||
+        die "the lab's images need prometheus on PATH, or micromamba or conda to fetch it."
+    has jaeger-all-in-one || linked_from_conda jaeger-all-in-one ||
+        die "the lab's images need jaeger-all-in-one on PATH, or micromamba or conda to fetch it."
+}
+
+# An image needs the program itself, and not a script that runs it.
+linked_from_conda() {
+    from_conda "$1" "$1" && ln -sf "$tools/conda-$1/bin/$1" "$tools/bin/$1"
+}
