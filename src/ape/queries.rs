@@ -147,7 +147,9 @@ impl<'a> Lines<'a> {
         let query = serde_json::from_slice(line.trim_ascii_end());
         Ok(Some((
             self.number,
-            query.map_err(|error| error.to_string().replace("line 1 ", "").into()),
+            query.map_err(|error| {
+                error.to_string().replace("line 1 ", "").replace("f64", "a number").into()
+            }),
         )))
     }
 }

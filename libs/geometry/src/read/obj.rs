@@ -126,10 +126,10 @@ impl Reader<'_> {
                 return Err(format!("the face is over the limit of {MAX_CORNERS} corners"));
             }
         }
+        // Some tools write a loose edge as a face, which is then a triangle with no area.
+        let &last = self.corners[first..].last().ok_or("the face has no corners")?;
+        self.corners.resize(self.corners.len().max(first + 3), last);
         let face = Face { line, corners: first..self.corners.len() };
-        if face.corners.len() < 3 {
-            return Err("a face needs three corners or more".into());
-        }
         self.triangles += face.corners.len() - 2;
         if self.triangles > MAX_TRIANGLES {
             return Err(ModelError::TooManyTriangles.to_string());

@@ -85,8 +85,8 @@ fn a_concave_face_is_covered_exactly_from_any_corner_and_either_side() {
 
 #[test]
 fn triangles_with_no_area_are_skipped_and_counted() {
-    let model = obj(format!("{SQUARE}v 2 0 0\nf 1 2 3\nf 1 1 2\no line\nf 1 2 5")).unwrap();
-    assert_eq!((model.triangle_count(), model.skipped(), model.names().count()), (1, 2, 1));
+    let model = obj(format!("{SQUARE}v 2 0 0\nf 1 2 3\nf 1 1 2\nf 3 4\no line\nf 1 2 5")).unwrap();
+    assert_eq!((model.triangle_count(), model.skipped(), model.names().count()), (1, 3, 1));
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn an_error_names_the_file_the_line_and_the_cause() {
         ("v 1,5 0 0", ":5: the coordinate 1,5 is not a finite number"),
         ("v 1e30 0 0", ":5: the coordinate 1e30 is over the limit of 1e12"),
         ("\r\nv 1 2", ":6: a vertex needs three coordinates"),
-        ("f 1 2", ":5: a face needs three corners or more"),
+        ("f", ":5: the face has no corners"),
         ("f 0 1 2", ":5: vertices are counted from 1, so there is no vertex 0"),
         ("f 1 2 5", ":5: the face uses vertex 5, but there are 4"),
         ("f 1 2 -5", ":5: the face uses vertex -5, but only 4 come before it"),

@@ -69,7 +69,7 @@ impl Document {
 }
 
 fn invalid(error: serde_json::Error) -> Fault {
-    let message = error.to_string();
+    let message = error.to_string().replace("usize", "a whole number").replace("f64", "a number");
     let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
     Fault::at(error.line(), format!("this is not valid glTF: {cause} (column {})", error.column()))
 }
