@@ -12,18 +12,29 @@ from lab.images import output
 
 def run(images: Mapping[str, str]) -> Iterator[str]:
     with Lab(images) as lab:
-        for step in (start_backwards, is_closed, is_traced, scale_up, is_scraped, scale_down):
+        yield start_backwards(lab)
+        for step in (change_show, is_closed, is_traced, scale_up, is_scraped, scale_down):
             yield step(lab)
+
+
+def start(lab: Lab) -> None:
+    lab.compose("up", "--detach")
+    lab.wait_until_healthy()
+    [story] = lab.containers("story")
+    eventually(lambda: story.successes("requests"), "an APE to answer the show")
 
 
 def start_backwards(lab: Lab) -> str:
     lab.compose("up", "--detach", "--no-deps", "story", "ape")
     eventually(lambda: all(it.facts["RestartCount"] for it in lab.containers()), "a false start")
-    lab.compose("up", "--detach")
-    lab.wait_until_healthy()
-    [story] = lab.containers("story")
-    eventually(lambda: story.successes("requests"), "an APE to answer the show")
+    start(lab)
     return f"started with NATS last: {len(lab.containers())} containers are healthy"
+
+
+def change_show(lab: Lab) -> str:
+    lab.variables["SHOW"] = str(Path(__file__).with_name("volleys"))
+    start(lab)
+    return "with another SHOW, the same APE answers about another scene"
 
 
 def is_closed(lab: Lab) -> str:
@@ -38,16 +49,17 @@ def is_closed(lab: Lab) -> str:
 
 
 def is_traced(lab: Lab) -> str:
+    [story], [jaeger] = lab.containers("story"), lab.containers("jaeger")
     send = ["dramaturg", "send", "--connect=127.0.0.1:7700", "Trainee", "FIRE"]
-    lab.compose("exec", "-T", "story", *send)
-    [jaeger] = lab.containers("jaeger")
 
     def spans() -> list[str] | None:
-        query = urlencode({"service": "dramaturg-ape", "operation": "serve trajectory"})
+        # Spans may be dropped on a busy machine, so one shot is not enough.
+        output("docker", "exec", story.id, *send)
+        query = urlencode({"service": "dramaturg-story", "tags": '{"to": "Trainee"}'})
         for trace in json.loads(jaeger.get(f"/api/traces?{query}"))["data"] or ():
             ordered = sorted(trace["spans"], key=lambda span: span["startTime"])
             names = [span["operationName"] for span in ordered]
-            if all(any(signal in name for name in names) for signal in ("FIRE", "STRUCK")):
+            if all(part in " ".join(names) for part in ("FIRE", "serve trajectory", "STRUCK")):
                 return names
         return None
 
@@ -55,8 +67,6 @@ def is_traced(lab: Lab) -> str:
 
 
 def scale_up(lab: Lab) -> str:
-    lab.variables["SHOW"] = str(Path(__file__).with_name("volleys"))
-    lab.compose("up", "--detach")
     lab.compose("up", "--detach", "--scale", "ape=4")
     lab.wait_until_healthy()
     apes = lab.containers("ape")
