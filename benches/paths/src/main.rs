@@ -16,17 +16,18 @@ use std::hint::black_box;
 use std::path::Path;
 
 use cpu_time::ThreadTime;
-use dramaturg_geometry::Model;
+use dramaturg_geometry::{Body, Model, Scene, Shape};
 use dramaturg_navigation::{NavMesh, Pathfinder, Walker};
 use dramaturg_source::Bundle;
 
-use crate::detour::Program;
+use crate::detour::{Program, Query};
 use crate::scenes::Course;
 
 /// As in Recast's demo.
 const CELLS: f64 = 2.0;
 const DEMO: Walker = Walker { radius: 0.6, height: 2.0, climb: 0.9, slope: 45.0 };
 const QUERIES: usize = 2000;
+const BODIES: usize = 20;
 const ROUNDS: usize = 7;
 
 fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
@@ -84,6 +85,29 @@ fn run(program: &Program, course: &Course, cells: f64) {
     );
     println!(
         "  rate: {rate:.2} times Detour's ({least:.2} to {most:.2}), at {micros:.1} µs a query"
+    );
+    among_bodies(course, &mesh, &detour.queries);
+}
+
+/// Detour has no twin of this: it would bake the tiles under the bodies again.
+fn among_bodies(course: &Course, mesh: &NavMesh, queries: &[Query]) {
+    let Walker { radius, height, .. } = course.walker;
+    let (standing, asking) = queries.split_at(BODIES);
+    let body = |query: &Query| Body {
+        offset: [0.0, height / 2.0, 0.0],
+        ..Body::new("visitor", Shape::Capsule { radius, height }, query.from)
+    };
+    let scene = Scene::new(&course.model);
+    let space = scene.with(&standing.iter().map(body).collect::<Vec<_>>()).expect("bodies");
+    let (cutting, floor) = timed(|| mesh.around(&space).expect("a floor"));
+    let mut finder = Pathfinder::default();
+    let (walking, ()) = timed(|| {
+        asking.iter().for_each(|query| _ = black_box(finder.walk(&floor, query.from, query.to)))
+    });
+    println!(
+        "  among {BODIES} bodies: {:.0} µs to cut them out, and {:.1} µs a query",
+        cutting * 1e6,
+        walking * 1e6 / asking.len() as f64
     );
 }
 

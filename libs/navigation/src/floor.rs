@@ -7,9 +7,9 @@ use crate::cut::ON_LINE;
 use crate::footprint::Footprint;
 use crate::graph::Graph;
 use crate::locate::Spot;
-use crate::sight::{Cone, Mark, Sight};
+use crate::sight::Sight;
 use crate::surface::Surface;
-use crate::{NavMesh, PathError};
+use crate::{NONE, NavMesh, PathError};
 
 /// Cutting this many out of one room takes about a tenth of a second.
 pub const MAX_OBSTACLES: usize = 2048;
@@ -19,13 +19,15 @@ pub struct Floor<'a> {
     pub(crate) mesh: &'a NavMesh,
     /// The mesh's own surface with the footprints cut out, if any of them is in the way.
     cut: Option<Surface>,
+    /// For each corner of that, the same corner of the mesh, if it is one.
+    baked_corners: Vec<u32>,
     footprints: Vec<Footprint>,
 }
 
 impl NavMesh {
     /// The floor with nothing on it.
     pub fn floor(&self) -> Floor<'_> {
-        Floor { mesh: self, cut: None, footprints: Vec::new() }
+        Floor { mesh: self, cut: None, baked_corners: Vec::new(), footprints: Vec::new() }
     }
 
     /// The floor that is left round the bodies of a space, of which the walker's own should not be one.
@@ -54,11 +56,17 @@ impl NavMesh {
                 }
             }
         }
-        if let Some(surface) = &mut cut {
-            surface.wall_off();
-            surface.survey(&self.relief);
-        }
-        Ok(Floor { mesh: self, cut, footprints })
+        let Some(mut surface) = cut else { return Ok(self.floor()) };
+        surface.wall_off();
+        surface.survey(&self.relief);
+        // An edge that was baked still begins where it did.
+        let baked = |edge: u32| Some(self.surface.edges.get(edge as usize)?.corner);
+        let baked_corners = surface
+            .corners
+            .iter()
+            .map(|corner| surface.fan(corner.edge).find_map(baked).unwrap_or(NONE))
+            .collect();
+        Ok(Floor { mesh: self, cut: Some(surface), baked_corners, footprints })
     }
 }
 
@@ -67,9 +75,17 @@ impl Floor<'_> {
         self.cut.as_ref().unwrap_or(&self.mesh.surface)
     }
 
-    /// The baked graph knows nothing of obstacles.
+    /// The baked graph knows nothing of obstacles. Without it, a search looks about it at each corner.
     pub(crate) fn graph(&self) -> Option<&Graph> {
         self.mesh.graph.as_ref().filter(|_| self.cut.is_none())
+    }
+
+    pub(crate) fn baked_corner(&self, corner: u32) -> Option<u32> {
+        if self.cut.is_none() {
+            Some(corner)
+        } else {
+            Some(self.baked_corners[corner as usize]).filter(|&baked| baked != NONE)
+        }
     }
 
     /// A spot of the baked mesh as a spot of this floor, unless it is under an obstacle.
@@ -101,13 +117,8 @@ impl Floor<'_> {
             let bars = |body: &Footprint| {
                 body.obstructs(mesh, spot.height) && body.is_entered(mesh, spot.at, exit.at)
             };
-            let patch = surface.polygon(exit.polygon).patch;
-            // A piece has the heights of the polygon that it was cut from, and no other polygon has.
-            let holds_exit =
-                |mark| matches!(mark, Mark::Polygon(id) if mesh.surface.polygon(id).patch == patch);
-            let cone = Cone::along(exit.eye(surface).at - eye.at);
-            !self.footprints.iter().any(bars)
-                && sight.look(&mesh.surface, eye, Some(cone), holds_exit).is_some()
+            let beyond = exit.eye(surface).uncut(surface);
+            !self.footprints.iter().any(bars) && sight.aim(&mesh.surface, eye, beyond).is_some()
         })
     }
 

@@ -114,11 +114,8 @@ impl Relief {
         // Built floors are level but for steps, and are kept so. Ground need only be roughly followed.
         let level_pairs =
             samples.windows(2).filter(|pair| pair[0].height == pair[1].height).count();
-        let tolerance = match side {
-            ..=SMALL => walker.sway(),
-            _ if 2 * level_pairs > samples.len() => walker.height / 100.0,
-            _ => walker.sway() / 2.0,
-        };
+        let built = side > SMALL && 8 * level_pairs > samples.len();
+        let tolerance = if built { walker.height / 100.0 } else { walker.sway() };
         self.patches.push(plane(samples, walker.height * 1e-6));
         if side <= CELL
             || samples

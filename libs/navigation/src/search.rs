@@ -1,12 +1,12 @@
 //! The shortest way between two points of an island, by A* over the corners that it may turn at.
 
-use crate::NONE;
-use crate::graph::{Graph, Link};
+use crate::graph::Link;
 use crate::landmarks::Bearings;
 use crate::plan::Xz;
 use crate::queue::Queue;
 use crate::sight::{Cone, Eye, Mark, Sight};
 use crate::surface::{Hand, Surface};
+use crate::{Floor, NONE};
 
 #[derive(Clone, Copy, Default)]
 struct Visit {
@@ -23,16 +23,14 @@ struct Visit {
 /// What stays the same through one search.
 #[derive(Clone, Copy)]
 pub(crate) struct Trip<'a> {
-    pub surface: &'a Surface,
-    /// With none, the search looks about it at each corner.
-    pub graph: Option<&'a Graph>,
+    pub floor: &'a Floor<'a>,
     pub start: Eye,
     pub goal: Eye,
 }
 
 impl Trip<'_> {
     fn to_goal(self, corner: u32) -> f64 {
-        (self.surface.corner(corner).at - self.goal.at).length()
+        (self.floor.surface().corner(corner).at - self.goal.at).length()
     }
 }
 
@@ -57,14 +55,15 @@ impl Search {
     /// nearest to the goal.
     pub fn run(&mut self, trip: Trip, budget: u64) -> bool {
         self.sight.steps = 0;
-        let (mut last, arrived) = match self.sight.aim(trip.surface, trip.start, trip.goal) {
+        let (mut last, arrived) = match self.sight.aim(trip.floor.surface(), trip.start, trip.goal)
+        {
             Some(_) => (NONE, true),
             None => self.explore(trip, budget),
         };
         self.turns.clear();
         self.turns.extend(arrived.then_some(trip.goal));
         while last != NONE {
-            self.turns.push(Eye::corner(trip.surface, last));
+            self.turns.push(Eye::corner(trip.floor.surface(), last));
             last = self.frontier.visits[last as usize].before;
         }
         self.turns.push(trip.start);
@@ -74,14 +73,13 @@ impl Search {
 
     /// Gives the last corner, and whether the goal is in view of it.
     fn explore(&mut self, trip: Trip, budget: u64) -> (u32, bool) {
-        let Trip { surface, start, goal, .. } = trip;
+        let (surface, Trip { start, goal, .. }) = (trip.floor.surface(), trip);
         self.frontier.begin(surface);
         self.look_round(trip, goal);
         for &corner in &self.seen {
             self.frontier.visit(corner).sees_goal = true;
         }
-        let last_legs = self.seen.iter().map(|&corner| (corner, trip.to_goal(corner) as f32));
-        let bearings = trip.graph.map(|graph| graph.landmarks.bearings(last_legs));
+        let bearings = self.bearings(trip);
         self.look_round(trip, start);
         let links = self.seen.iter().filter_map(|&to| Link::new(surface, start, to));
         self.frontier.follow(trip, &bearings, (NONE, 0.0), links);
@@ -101,7 +99,7 @@ impl Search {
             if trip.to_goal(corner) < nearest.0 {
                 nearest = (trip.to_goal(corner), corner);
             }
-            if let Some(graph) = trip.graph {
+            if let Some(graph) = trip.floor.graph() {
                 self.sight.steps += 1;
                 self.frontier.follow(
                     trip,
@@ -126,13 +124,25 @@ impl Search {
         (nearest.1, false)
     }
 
+    /// Obstacles make no way shorter, so the baked mesh's landmarks serve with them too. With none, it takes
+    /// the corners that were last seen, which must be the goal's.
+    fn bearings<'a>(&mut self, Trip { floor, goal, .. }: Trip<'a>) -> Option<Bearings<'a>> {
+        let (baked, landmarks) = (&floor.mesh.surface, &floor.mesh.graph.as_ref()?.landmarks);
+        if floor.graph().is_none() {
+            self.sight.corners(baked, goal.uncut(floor.surface()), None, &mut self.seen);
+        }
+        let last_leg =
+            |&corner: &u32| (corner, (baked.corner(corner).at - goal.at).length() as f32);
+        Some(landmarks.bearings(self.seen.iter().map(last_leg)))
+    }
+
     /// Finds the corners in view of one end: at least, those that a path from it could turn at.
     fn look_round(&mut self, trip: Trip, end: Eye) {
-        match (trip.graph, end.on) {
+        match (trip.floor.graph(), end.on) {
             (Some(graph), Mark::Polygon(polygon)) => {
                 graph.first_turns(polygon, end.at, &mut self.seen)
             }
-            _ => self.sight.corners(trip.surface, end, None, &mut self.seen),
+            _ => self.sight.corners(trip.floor.surface(), end, None, &mut self.seen),
         }
     }
 }
@@ -168,8 +178,10 @@ impl Frontier {
             let visit = self.visit(link.to);
             if length < visit.length {
                 (visit.before, visit.link, visit.length, visit.queued) = (from, link, length, true);
-                let by_landmarks =
-                    bearings.as_ref().map_or(0.0, |bearings| bearings.at_least(link.to));
+                let by_landmarks = bearings
+                    .as_ref()
+                    .zip(trip.floor.baked_corner(link.to))
+                    .map_or(0.0, |(bearings, corner)| bearings.at_least(corner));
                 self.queue
                     .push(length as f32 + by_landmarks.max(trip.to_goal(link.to) as f32), link.to);
             }

@@ -78,6 +78,12 @@ impl Eye {
     pub fn corner(surface: &Surface, id: u32) -> Self {
         Self { at: surface.corner(id).at, on: Mark::Corner(id) }
     }
+
+    /// A point in a piece of a polygon, as a point in the whole.
+    pub fn uncut(self, surface: &Surface) -> Self {
+        let Mark::Polygon(piece) = self.on else { return self };
+        Self { on: Mark::Polygon(surface.polygon(piece).whole), ..self }
+    }
 }
 
 /// A cone as it enters a polygon.

@@ -30,7 +30,8 @@ pub(crate) struct Polygon {
     pub patch: u32,
     /// A walker can go between any two polygons of an island. One under an obstacle has none.
     pub island: u32,
-    /// The next piece that was cut from the same baked polygon.
+    /// The baked polygon that it is a piece of, and the next piece of that.
+    pub whole: u32,
     pub sibling: u32,
     /// A rectangle that holds it.
     pub bounds: [Xz; 2],
@@ -99,7 +100,14 @@ impl Surface {
             |(i, &at)| Edge { at, next: first + i % sides, twin: NONE, polygon, corner: NONE };
         self.edges.extend((1..).zip(outline).map(edge));
         let bounds = plan::bounds(outline.iter().copied());
-        self.polygons.push(Polygon { edge: first, patch, island: 0, sibling: NONE, bounds });
+        self.polygons.push(Polygon {
+            edge: first,
+            patch,
+            island: 0,
+            whole: polygon,
+            sibling: NONE,
+            bounds,
+        });
     }
 
     pub fn edge(&self, id: u32) -> &Edge {

@@ -41,12 +41,7 @@ impl Pathfinder {
         };
 
         let (goal, mut outcome) = floor.destination(start, to);
-        let trip = Trip {
-            surface,
-            graph: floor.graph(),
-            start: start.eye(surface),
-            goal: goal.eye(surface),
-        };
+        let trip = Trip { floor, start: start.eye(surface), goal: goal.eye(surface) };
         let arrived = self.search.run(trip, self.budget);
         if !arrived {
             outcome = Outcome::OutOfBudget;
