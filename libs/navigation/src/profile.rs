@@ -4,13 +4,20 @@ use dramaturg_geometry::Point;
 
 use crate::Floor;
 use crate::locate::Spot;
-use crate::plan::{CELL, Xz};
-use crate::relief::{Leg, Station};
+use crate::plan::CELL;
+
 use crate::search::Search;
 use crate::sight::{Eye, Mark, Sight};
 
 /// In steps of the lattice. A leg shorter than this is only rounding.
 const SHORTEST: f64 = 0.05;
+
+/// A height, some share of the way along a leg.
+#[derive(Clone, Copy)]
+struct Station {
+    share: f64,
+    height: f64,
+}
 
 #[derive(Default)]
 pub(crate) struct Profile {
@@ -51,16 +58,10 @@ impl Profile {
             if along.size() < SHORTEST {
                 continue;
             }
-            // A leg no longer than the ramp that is made of a step has no room for another point.
-            let inset = mesh.radius().max(CELL) / along.length();
-            if !level && inset < 0.5 {
-                let leg = Leg {
-                    from: from.at,
-                    along,
-                    per_step: Xz::new(1.0 / along.x, 1.0 / along.z),
-                    inset,
-                };
-                self.survey(floor, &mut search.sight, &leg, [from, to], heights);
+            // Heights are taken a walker's width apart, so a step becomes a ramp of that length.
+            let stride = 2.0 * mesh.radius().max(CELL) / along.length();
+            if !level && stride < 1.0 {
+                self.survey(floor, &mut search.sight, [from, to], heights, stride);
                 points.extend(self.kept.iter().map(|station| {
                     mesh.frame.point(from.at + along * station.share, station.height)
                 }));
@@ -74,9 +75,9 @@ impl Profile {
         &mut self,
         floor: &Floor,
         sight: &mut Sight,
-        leg: &Leg,
         [from, to]: [Eye; 2],
         heights: [f64; 2],
+        stride: f64,
     ) {
         let (mesh, surface) = (floor.mesh, floor.surface());
         self.kept.clear();
@@ -88,23 +89,29 @@ impl Profile {
 
         self.stations.clear();
         self.stations.push(Station { share: 0.0, height: heights[0] });
+        let along = to.at - from.at;
         let crossings = self.trail.iter().rev().map(|&entry| {
             let [a, b] = surface.ends(entry);
             (
                 surface.edge(surface.edge(entry).twin).polygon,
-                (a - leg.from).cross(b - a) / leg.along.cross(b - a),
+                (a - from.at).cross(b - a) / along.cross(b - a),
             )
         });
-        let mut begin = 0.0;
-        for (polygon, share) in crossings.chain([(sighting.polygon, 1.0)]) {
-            let end = share.max(begin).min(1.0);
-            mesh.relief.follow(
-                surface.polygon(polygon).patch,
-                leg,
-                [begin, end],
-                &mut self.stations,
-            );
-            begin = end;
+        let mut share = stride / 2.0;
+        for (polygon, leaves) in crossings.chain([(sighting.polygon, 1.0)]) {
+            let (patch, leaves) = (surface.polygon(polygon).patch, leaves.min(1.0));
+            while share < leaves {
+                self.stations.push(Station {
+                    share,
+                    height: mesh.relief.height(patch, from.at + along * share),
+                });
+                // A plane needs only a height near each end.
+                share = if mesh.relief.is_plane(patch) {
+                    (share + stride).max(leaves - stride / 2.0)
+                } else {
+                    share + stride
+                };
+            }
         }
         self.stations.push(Station { share: 1.0, height: heights[1] });
         self.thin_out(mesh.walker.sway());

@@ -3,6 +3,8 @@
 //! Polygons follow only the outline of the floor, so a hill or a staircase adds nothing to a search. Each
 //! has a k-d tree of planes, which for most is one level patch.
 
+use std::hint::select_unpredictable;
+
 use crate::Walker;
 use crate::plan::{self, CELL, Xz};
 
@@ -30,24 +32,6 @@ pub(crate) struct Sample {
     pub height: f64,
 }
 
-/// A height, some share of the way along a line.
-#[derive(Clone, Copy)]
-pub(crate) struct Station {
-    pub share: f64,
-    pub height: f64,
-}
-
-/// A straight part of a path.
-pub(crate) struct Leg {
-    pub from: Xz,
-    pub along: Xz,
-    /// The reciprocals of `along`, which may be infinite.
-    pub per_step: Xz,
-    /// How far from the border of a patch to take its height, as a share of the leg. A step between two
-    /// patches then makes a short ramp.
-    pub inset: f64,
-}
-
 /// Each tree's patches, in preorder.
 #[derive(Default)]
 pub(crate) struct Relief {
@@ -55,7 +39,7 @@ pub(crate) struct Relief {
 }
 
 fn coordinate(at: Xz, along_z: bool) -> f64 {
-    if along_z { at.z } else { at.x }
+    [at.x, at.z][usize::from(along_z)]
 }
 
 fn lift([x, z]: [f32; 2], at: Xz) -> f64 {
@@ -69,40 +53,18 @@ impl Relief {
                 Patch::Level(height) => return height,
                 Patch::Slope { base, rise } => return base + lift(rise, place),
                 Patch::Split { along_z, at, beyond } => {
-                    patch =
-                        if coordinate(place, along_z) < f64::from(at) { patch + 1 } else { beyond };
+                    patch = select_unpredictable(
+                        coordinate(place, along_z) < f64::from(at),
+                        patch + 1,
+                        beyond,
+                    );
                 }
             }
         }
     }
 
-    /// Adds the heights along a part of a leg, in order.
-    pub fn follow(
-        &self,
-        mut patch: u32,
-        leg: &Leg,
-        [mut begin, end]: [f64; 2],
-        stations: &mut Vec<Station>,
-    ) {
-        while let Patch::Split { along_z, at, beyond } = self.patches[patch as usize] {
-            let rate = coordinate(leg.per_step, along_z);
-            let crossing = (f64::from(at) - coordinate(leg.from, along_z)) * rate;
-            let [first, second] =
-                if rate > 0.0 { [patch + 1, beyond] } else { [beyond, patch + 1] };
-            // No height would be taken in a shorter part.
-            if (begin + leg.inset < crossing) & (crossing < end - leg.inset) {
-                self.follow(first, leg, [begin, crossing], stations);
-                begin = crossing;
-            }
-            patch = if 2.0 * crossing >= begin + end { first } else { second };
-        }
-        let station =
-            |share| Station { share, height: self.height(patch, leg.from + leg.along * share) };
-        if end - begin > 2.0 * leg.inset {
-            stations.extend([station(begin + leg.inset), station(end - leg.inset)]);
-        } else if end > begin {
-            stations.push(station((begin + end) / 2.0));
-        }
+    pub fn is_plane(&self, patch: u32) -> bool {
+        !matches!(self.patches[patch as usize], Patch::Split { .. })
     }
 
     /// Adds a tree for some samples, of which there is at least one, and gives its root.
