@@ -11,7 +11,7 @@ use crate::sight::Sight;
 use crate::surface::Surface;
 use crate::{NONE, NavMesh, PathError};
 
-/// Cutting this many out of one room takes about a tenth of a second.
+/// The time to cut bodies out of one polygon grows with the square of their number.
 pub const MAX_OBSTACLES: usize = 2048;
 
 /// What a walker has to walk on. One serves for any number of paths.

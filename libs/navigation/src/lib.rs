@@ -3,8 +3,8 @@
 //!
 //! - Points are in any one unit, with +Y up. Every tolerance is relative to the walker or the scene.
 //! - The same input gives the same bits on every platform, whatever was asked before.
-//! - A walker's path is the shortest on the mesh, seen from above. The mesh keeps the walker's radius
-//!   from walls and ledges.
+//! - A walker's path is the shortest on the mesh, seen from above. The mesh's edge is between
+//!   0.9 and 1.3 of the walker's radius from walls.
 //! - A goal that cannot be reached is an [`Outcome`], and not an error.
 
 mod bake;

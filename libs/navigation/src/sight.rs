@@ -12,7 +12,7 @@ const SLACK: f64 = 1e-6;
 const GRAZE: f64 = 1e-9;
 /// In steps of the lattice: how far rounding may have moved a vertex that a cut made.
 const ROUNDING: f64 = 1e-7;
-/// A look ends here, with 200 MB of them. The largest meshes that can be baked need under a hundredth.
+/// A look ends at 200 MB of them, whatever mesh it is given.
 const MAX_WINDOWS: usize = 5_000_000;
 
 /// The headings from one round to the other, which is less than a half turn.

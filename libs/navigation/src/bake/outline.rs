@@ -7,17 +7,21 @@ use crate::plan::Xz;
 pub(super) struct Outline {
     /// For each vertex that is on a loop, the one before it and the one after. The floor is on the left.
     links: Vec<[u32; 2]>,
+    /// The one that came after it before any was taken out.
+    drawn: Vec<u32>,
+    /// How far the loops may stray from where they should be.
+    tolerance: f64,
 }
 
 impl Outline {
-    pub fn new(mesh: &Triangulation) -> Self {
+    pub fn new(mesh: &Triangulation, tolerance: f64) -> Self {
         let mut links = vec![[NONE; 2]; mesh.vertices.len()];
         for edge in mesh.edges().filter(|&edge| mesh.twin(edge) == NONE) {
             let (from, to) = (mesh.start(edge), mesh.start(next(edge)));
             links[from as usize][1] = to;
             links[to as usize][0] = from;
         }
-        Self { links }
+        Self { drawn: links.iter().map(|&[_, after]| after).collect(), links, tolerance }
     }
 
     /// The vertices on either side of one, if it is on a loop.
@@ -30,6 +34,20 @@ impl Outline {
             self.links[before as usize][1] = after;
             self.links[after as usize][0] = before;
         }
+    }
+
+    /// Whether taking a vertex out would bring its loop too near to a wall. That cannot be between two that
+    /// are needed, but others may have to stay.
+    pub fn would_encroach(&self, mesh: &Triangulation, vertex: u32) -> bool {
+        let Some([before, after]) = self.beside(vertex) else { return false };
+        let [a, b] = [before, after].map(|end| mesh.vertices[end as usize].at);
+        let passed = std::iter::successors(Some(before), |&id| Some(self.drawn[id as usize]))
+            .skip(1)
+            .take_while(|&id| id != after);
+        passed.map(|id| &mesh.vertices[id as usize]).any(|vertex| {
+            (b - a).cross(vertex.at - a) > 0.0
+                && vertex.at.distance_to([a, b]) + vertex.squeeze > self.tolerance
+        })
     }
 
     /// Whether taking a vertex out would leave a wall with a tip so sharp that its sides might cross.
@@ -47,8 +65,8 @@ impl Outline {
         at_risk([a, b, c], [a, b, d]) || at_risk([c, d, e], [b, d, e])
     }
 
-    /// Marks the vertices that keep each loop within `tolerance` of where it should be.
-    pub fn needed(&self, mesh: &Triangulation, tolerance: f64) -> Vec<bool> {
+    /// Marks the vertices that keep each loop near enough to where it should be.
+    pub fn needed(&self, mesh: &Triangulation) -> Vec<bool> {
         let mut needed = vec![false; self.links.len()];
         let mut done: Vec<bool> = self.links.iter().map(|&[before, _]| before == NONE).collect();
         for first in 0..self.links.len() {
@@ -60,7 +78,9 @@ impl Outline {
             if !ring.is_empty() {
                 let vertices: Vec<&Vertex> =
                     ring.iter().map(|&vertex| &mesh.vertices[vertex]).collect();
-                straighten(&vertices, tolerance).into_iter().for_each(|i| needed[ring[i]] = true);
+                straighten(&vertices, self.tolerance)
+                    .into_iter()
+                    .for_each(|i| needed[ring[i]] = true);
             }
         }
         needed

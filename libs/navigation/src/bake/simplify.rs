@@ -5,8 +5,8 @@ use super::triangulation::{Triangulation, next};
 
 /// A vertex that cannot be moved on to any neighbour stays, which costs a polygon and does no harm.
 pub(super) fn simplify(mesh: &mut Triangulation, tolerance: f64) {
-    let mut outline = Outline::new(mesh);
-    let needed = outline.needed(mesh, tolerance);
+    let mut outline = Outline::new(mesh, tolerance);
+    let needed = outline.needed(mesh);
     let mut spare: Vec<u32> =
         (0..).zip(needed).filter_map(|(vertex, needed)| (!needed).then_some(vertex)).collect();
     loop {
@@ -26,7 +26,10 @@ fn thin(mesh: &mut Triangulation, outline: &mut Outline, spare: &mut Vec<u32>) -
     let (mut fan, mut neighbours) = (Vec::new(), Vec::new());
     let before = spare.len();
     spare.retain(|&vertex| {
-        if grown[vertex as usize] || outline.would_sharpen(mesh, vertex) {
+        if grown[vertex as usize]
+            || outline.would_sharpen(mesh, vertex)
+            || outline.would_encroach(mesh, vertex)
+        {
             return true;
         }
         mesh.fan(vertex, &mut fan);
