@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use dramaturg_qualitative::{Envisionment, Instance, Processes, Supposition, Unenvisionable};
 use dramaturg_script::Text;
 use dramaturg_script::names::SYSTEM;
 use dramaturg_world::{
@@ -100,6 +101,24 @@ impl Engine {
     /// the bodies that it is about, or why it has none.
     pub fn askings(&self, requests: &[Request]) -> Vec<Option<Result<Asking, String>>> {
         self.world.extension::<Scene>().expect("every show has one").askings(requests)
+    }
+
+    /// The processes and views that are active.
+    pub fn active_processes(&self) -> impl Iterator<Item = &Instance> {
+        self.processes().active()
+    }
+
+    /// The qualitative states that the scene can reach from here.
+    pub fn envision(
+        &self,
+        supposition: &Supposition,
+        is_abandoned: &dyn Fn() -> bool,
+    ) -> Result<Envisionment, Unenvisionable> {
+        self.processes().envision(self.world.view(), supposition, is_abandoned)
+    }
+
+    fn processes(&self) -> &Processes {
+        self.world.extension().expect("every show has them")
     }
 
     /// Each living agent's pose, in agent order.

@@ -74,6 +74,8 @@ pub fn write_state(out: &mut impl Write, engine: &Engine) -> io::Result<()> {
         agents: Agents<'a>,
         #[serde(skip_serializing_if = "Map::is_empty")]
         states: Map,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        processes: Vec<String>,
     }
     struct Agents<'a>(&'a Engine);
     impl Serialize for Agents<'_> {
@@ -95,7 +97,8 @@ pub fn write_state(out: &mut impl Write, engine: &Engine) -> io::Result<()> {
     }
     let states =
         Map(engine.agents().filter_map(|agent| Some((agent.name, agent.state?.into()))).collect());
-    write_line(out, &State { kind: "state", agents: Agents(engine), states })
+    let processes = engine.active_processes().map(ToString::to_string).collect();
+    write_line(out, &State { kind: "state", agents: Agents(engine), states, processes })
 }
 
 #[derive(Deserialize)]

@@ -3,7 +3,11 @@
 use std::sync::Arc;
 
 use dramaturg_ape::{Mover, Scenery};
+<<<<<<< ours
 use dramaturg_devices::{DeviceDialect, Devices, Venue, Wanted};
+=======
+use dramaturg_qualitative::{ProcessDialect, Processes};
+>>>>>>> theirs
 use dramaturg_script::limits::value_refusal;
 use dramaturg_script::vocabulary::Table;
 use dramaturg_script::{Client, Context, Dialect, Program, Value};
@@ -19,6 +23,7 @@ use crate::services::Services;
 pub struct Show {
     pub(crate) program: Arc<Program>,
     regions: Regions,
+    processes: Processes,
     pub(crate) set: Arc<Set>,
     devices: Arc<Devices>,
 }
@@ -52,15 +57,21 @@ impl Show {
     ) -> Compiled {
         let (mut regions, mut zone) = (RegionDialect::default(), ZoneCheck);
         let (mut scene, mut services) = (SceneDialect::default(), Services::default());
+        let mut processes = ProcessDialect::default();
         // A call finds its extension by its dialect's place, so those that have one come first.
         let mut dialects: Vec<&mut dyn Dialect> =
+<<<<<<< ours
             vec![&mut regions, &mut scene, &mut services, &mut zone];
         dialects.push(&mut devices);
+=======
+            vec![&mut regions, &mut scene, &mut services, &mut processes, &mut zone];
+>>>>>>> theirs
         dialects.extend(others.iter_mut().map(|other| &mut **other as &mut dyn Dialect));
         let (program, report) = dramaturg_script::compile(files, main, &mut dialects);
         let show = program.map(|program| {
             Arc::new(Show {
                 regions: regions.finish(&program),
+                processes: processes.into_extension(),
                 set: Arc::new(scene.into_set()),
                 devices: Arc::new(devices.into_devices()),
                 program: Arc::new(program),
@@ -75,12 +86,17 @@ impl Show {
             Box::new(self.regions.clone()),
             Box::new(Scene::new(self.set.clone())),
             Box::new(Services::default()),
+<<<<<<< ours
         ];
         // It has no calls, so it needs no place of its own.
         if !self.devices.is_empty() {
             extensions.push(Box::new(Wanted::new(self.devices.clone(), self.rate())));
         }
         extensions
+=======
+            Box::new(self.processes.clone()),
+        ]
+>>>>>>> theirs
     }
 
     pub fn name(&self) -> &str {

@@ -1,0 +1,104 @@
+//! Instances come and go with their individuals, and the library gives way to the show.
+
+use dramaturg_script::Value;
+use dramaturg_source::Bundle;
+
+use crate::rig::{Rig, agent, process, scene};
+
+const CUP: &str =
+    "<agent name='Cup' template='y' group='containers'><var name='amount' value='0'/></agent>
+    <agent name='SYSTEM'>
+      <action signal='MAKE'><syscommand>spawn Cup as Mug</syscommand></action>
+      <action signal='BREAK'><syscommand>destroy Mug</syscommand></action>
+      <action signal='RESET'><syscommand>reset Mug</syscommand></action>
+    </agent>";
+
+fn pouring() -> String {
+    let pipe = ("Pipe", "pipes", "from=Tank to=Mug aligned=true conductance=0.01");
+    scene(
+        "fluid-flow",
+        &[("Tank", "containers", "amount=100"), ("Jar", "containers", "amount=0"), pipe],
+    ) + CUP
+}
+
+#[test]
+fn a_flow_follows_a_spawn_a_reset_a_new_link_and_a_destroy() {
+    let mut rig = Rig::new(10.0, &pouring());
+    let mut after = |change: &dyn Fn(&mut Rig)| {
+        change(&mut rig);
+        rig.run(rig.seconds() + 0.3);
+        let heard = rig.heard().into_iter().filter_map(|it| it.strip_prefix("Pipe FLOW_"));
+        let heard = heard.collect::<Vec<_>>().join(", ");
+        rig.signals.clear();
+        heard
+    };
+    assert_eq!(after(&|_| {}), "");
+    assert_eq!(after(&|rig| rig.send("SYSTEM", "MAKE")), "STARTED Tank Mug");
+    assert_eq!(after(&|rig| rig.send("SYSTEM", "RESET")), "STOPPED Tank Mug, STARTED Tank Mug");
+    assert_eq!(after(&|rig| rig.set("Pipe", "to", "Jar")), "STOPPED Tank Mug, STARTED Tank Jar");
+    assert_eq!(after(&|rig| rig.set("Pipe", "to", "Mug")), "STOPPED Tank Jar, STARTED Tank Mug");
+    assert_eq!(after(&|rig| rig.set("Pipe", "aligned", Value::Bool(false))), "STOPPED Tank Mug");
+    assert_eq!(after(&|rig| rig.set("Pipe", "aligned", Value::Bool(true))), "STARTED Tank Mug");
+    assert_eq!(after(&|rig| rig.send("SYSTEM", "BREAK")), "STOPPED Tank Mug");
+    assert!(rig.is_skipping());
+}
+
+#[test]
+fn a_thing_warms_only_while_it_passes_the_fire() {
+    let fire = ("Fire", "thermal", "temperature=500 reach=1000 heatCapacity=1000000000000");
+    let visitor = "<agent name='Visitor' group='thermal'><var name='temperature' value='0'/>
+        <var name='location' value='-2050 0 0'/><var name='linearVelocity' value='1000 0 0'/></agent>";
+    let mut rig = Rig::new(10.0, &(scene("heat-flow", &[fire]) + visitor));
+    rig.run_checking(4.0, |rig| {
+        assert_eq!(
+            rig.active("radiant-heat").len(),
+            usize::from((1.05..3.05).contains(&rig.seconds()))
+        )
+    });
+    rig.assert_near("Visitor.temperature", 500.0 * (1.0 - libm::exp(-2.0)));
+}
+
+#[test]
+fn a_shows_own_process_takes_the_place_of_the_librarys_wherever_it_stands() {
+    let own = process("friction", "sliding", &["influence it.speed += 100"]);
+    let puck = scene("motion", &[("Puck", "sliding", "speed=0")]);
+    for show in [own.clone() + &puck, puck + &own] {
+        let mut rig = Rig::new(10.0, &show);
+        rig.run(2.0);
+        rig.assert_near("Puck.speed", 200.0);
+        assert_eq!(rig.active("motion"), ["motion(Puck)"]);
+    }
+}
+
+#[test]
+fn a_bundle_keeps_the_library_as_it_was() {
+    let mut bundle: Bundle =
+        Rig::new(10.0, &scene("motion", &[("Puck", "sliding", "speed=1000")])).bundle().clone();
+    let file = bundle.files.get_mut("@library/motion.xml").unwrap();
+    *file = str::from_utf8(file).unwrap().replace("9810", "1000").into();
+    let mut rig = Rig::from_bundle(&bundle);
+    rig.run(1.0);
+    rig.assert_near("Puck.speed", 700.0);
+}
+
+#[test]
+fn a_process_with_too_many_instances_has_none_and_the_others_go_on() {
+    let crowd = "<agent name='P' count='700'><var name='x' value='0'/></agent>
+        <process name='mix'><individual name='a' of='P'/><individual name='b' of='P'/><influence>a.x += 1</influence></process>";
+    let mut rig =
+        Rig::new(20.0, &[crowd, &process("go", "P1", &["influence it.x += 20"])].concat());
+    rig.tick(&[]);
+    assert!(
+        rig.errors[0]
+            .ends_with("mix takes the show over the limit of 400000 instances, so it has none")
+    );
+    assert_eq!([rig.get("P1.x"), rig.get("P2.x")], [1.0, 0.0]);
+}
+
+#[test]
+fn a_show_with_no_processes_stores_nothing() {
+    let mut rig = Rig::new(10.0, &agent("A", "", "x=1"));
+    rig.run(1.0);
+    assert!(!String::from_utf8(rig.world.snapshot().to_bytes()).unwrap().contains("processes"));
+    assert!(rig.is_skipping());
+}
