@@ -3,11 +3,8 @@
 use std::sync::Arc;
 
 use dramaturg_ape::{Mover, Scenery};
-<<<<<<< ours
 use dramaturg_devices::{DeviceDialect, Devices, Venue, Wanted};
-=======
 use dramaturg_qualitative::{ProcessDialect, Processes};
->>>>>>> theirs
 use dramaturg_script::limits::value_refusal;
 use dramaturg_script::vocabulary::Table;
 use dramaturg_script::{Client, Context, Dialect, Program, Value};
@@ -60,12 +57,8 @@ impl Show {
         let mut processes = ProcessDialect::default();
         // A call finds its extension by its dialect's place, so those that have one come first.
         let mut dialects: Vec<&mut dyn Dialect> =
-<<<<<<< ours
-            vec![&mut regions, &mut scene, &mut services, &mut zone];
-        dialects.push(&mut devices);
-=======
             vec![&mut regions, &mut scene, &mut services, &mut processes, &mut zone];
->>>>>>> theirs
+        dialects.push(&mut devices);
         dialects.extend(others.iter_mut().map(|other| &mut **other as &mut dyn Dialect));
         let (program, report) = dramaturg_script::compile(files, main, &mut dialects);
         let show = program.map(|program| {
@@ -86,17 +79,13 @@ impl Show {
             Box::new(self.regions.clone()),
             Box::new(Scene::new(self.set.clone())),
             Box::new(Services::default()),
-<<<<<<< ours
+            Box::new(self.processes.clone()),
         ];
         // It has no calls, so it needs no place of its own.
         if !self.devices.is_empty() {
             extensions.push(Box::new(Wanted::new(self.devices.clone(), self.rate())));
         }
         extensions
-=======
-            Box::new(self.processes.clone()),
-        ]
->>>>>>> theirs
     }
 
     pub fn name(&self) -> &str {
