@@ -42,6 +42,14 @@ services:
     # Each replica takes any free port: `docker-compose port ape 7700` says which.
     ports: ["127.0.0.1::7700"]
 
+  # For a show that has devices: `SHOW=… docker-compose --profile devices up`.
+  bridge:
+    <<: *dramaturg
+    profiles: [devices]
+    command: [serve, bridge, /show]
+    volumes:
+      - ${SHOW:-./examples/range}:/show:ro
+
   nats:
     image: ${NATS_IMAGE:-nats:2.11-alpine}
     # The image runs as root, and /var/tmp is a folder of its own that any user can write to.

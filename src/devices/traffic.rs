@@ -7,6 +7,7 @@ use dramaturg_bridge::{News, Rack};
 use dramaturg_devices::protocol::Heard;
 use dramaturg_devices::{Action, Devices};
 use dramaturg_engine::{Input, Value};
+use serde_json::json;
 
 use crate::run::plain;
 
@@ -41,9 +42,10 @@ impl<'a> Traffic<'a> {
             _ => return Ok(()),
         };
         let (device, seconds) = (&self.devices[id].name, self.start.elapsed().as_secs_f64());
-        let line = match self.as_json {
-            true => serde_json::json!({"seconds": seconds, "device": device, "kind": kind, "text": text}).to_string(),
-            false => plain(&format!("{seconds:>8.3}  {device:<12} {kind:<7} {text}")),
+        let line = if self.as_json {
+            json!({"seconds": seconds, "device": device, "kind": kind, "text": text}).to_string()
+        } else {
+            plain(&format!("{seconds:>8.3}  {device:<12} {kind:<7} {text}"))
         };
         writeln!(io::stdout(), "{line}")
     }

@@ -107,8 +107,12 @@ impl Delivery {
             Err(why) => return self.dismiss(now, link, Farewell::Refused, why),
         };
         let Hello { name, instance, position, next_input, .. } = &profile.hello;
-        if let Some((&old, _)) = self.sessions.iter().find(|(_, s)| s.profile.hello.name == *name) {
-            self.dismiss(now, old, Farewell::Replaced, format!("another {name} has connected"));
+        if let Some((&old, was)) = self.sessions.iter().find(|(_, s)| s.profile.hello.name == *name)
+        {
+            // A client's hellos can overtake each other, and it must not give way to itself.
+            let is_same = !instance.is_empty() && was.profile.hello.instance == *instance;
+            let farewell = if is_same { Farewell::Retry } else { Farewell::Replaced };
+            self.dismiss(now, old, farewell, format!("another {name} has connected"));
         } else if self.sessions.len() >= MAX_LINKS {
             let why = format!("a show takes at most {MAX_LINKS} links");
             return self.dismiss(now, link, Farewell::Retry, why);

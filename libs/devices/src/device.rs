@@ -166,7 +166,7 @@ impl Devices {
         Ok(words)
     }
 
-    /// The device that a command is for: an `sfx` command with no `to=`, which starts with its name.
+    /// The device whose name a command starts with, if it is `sfx` and has no `to=`.
     pub fn taker(&self, command: &Command) -> Option<&Device> {
         let name =
             command.words.first().filter(|_| *command.kind == *"sfx" && command.to.is_none());

@@ -33,7 +33,7 @@ pub struct Rehearsal {
 }
 
 impl Rehearsal {
-    /// `start_ms` is the instant of tick 0. The show's clients and devices are there from the start.
+    /// `start_ms` is the instant of tick 0. Its clients and devices are there from the start.
     pub fn new(show: Arc<Show>, seed: u64, start_ms: i64) -> Self {
         let calendar = show.calendar();
         let names = show.clients().iter().map(|client| &*client.name).chain(show.devices().names());

@@ -6,17 +6,17 @@ use dramaturg_wire::{subject, v1};
 use futures_util::StreamExt;
 use prost::Message as _;
 use tokio::sync::mpsc;
-use tokio::task::JoinHandle;
+use tokio::task::JoinSet;
 
 /// Messages that wait to be published. More are lost, as the bus might lose them.
 const UP: usize = 4096;
 const DOWN: usize = 16;
 
-/// When it is dropped, what it had been given is still published.
+/// Once it is dropped it publishes nothing more: a late hello would replace the next link.
 pub(crate) struct Link {
     up: mpsc::Sender<connect_request::Message>,
     down: mpsc::Receiver<connect_response::Message>,
-    carrier: JoinHandle<Result<()>>,
+    carrier: JoinSet<Result<()>>,
 }
 
 impl Link {
@@ -24,7 +24,8 @@ impl Link {
         let ((up, mut requests), (responses, down)) = (mpsc::channel(UP), mpsc::channel(DOWN));
         let name = dramaturg_bus::unique_id();
         let (to, from) = (subjects.up().child(&name), subjects.down().child(&name));
-        let carrier = tokio::spawn(async move {
+        let mut carrier = JoinSet::new();
+        carrier.spawn(async move {
             let mut messages = bus.subscribe(from.into(), None).await?;
             let read = async {
                 while let Some(message) = messages.next().await {
@@ -62,6 +63,6 @@ impl Link {
     /// Waits until what it was given has left the process, or cannot.
     pub async fn close(self) {
         drop(self.up);
-        _ = self.carrier.await;
+        _ = self.carrier.join_all().await;
     }
 }

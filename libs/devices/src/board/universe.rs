@@ -52,7 +52,7 @@ impl Stream {
             }
         }
         self.repeats = if is_fading { REPEATS } else { self.repeats.saturating_sub(1) };
-        // Counting from when it was due keeps the rate steady, unless a whole frame has been missed.
+        // Counting from when it was due keeps the rate steady, unless a frame has been missed.
         let next = due + if self.repeats > 0 { FRAME } else { KEEP_ALIVE };
         self.due = Some(if next > now { next } else { now + FRAME });
         Some(levels)

@@ -1,4 +1,4 @@
-//! The protocols. Each reads its own attributes, and turns bytes into readings and values into bytes.
+//! The protocols. Each reads its own attributes, and has its own bytes for readings and values.
 
 pub mod dmx;
 mod lines;
@@ -60,7 +60,7 @@ pub trait Plain: Send + Sync {
         Vec::new()
     }
 
-    /// What to send back to the sender of a datagram. `own` finds the address that it reaches us at.
+    /// What to send back to the sender of a datagram. `own` finds our address, as it sees us.
     fn answers(&self, _datagram: &[u8], _own: &dyn Fn() -> Option<Ipv4Addr>) -> Vec<Vec<u8>> {
         Vec::new()
     }

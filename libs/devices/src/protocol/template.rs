@@ -71,7 +71,7 @@ impl Template {
         parts.collect()
     }
 
-    /// Fills in an address, to which a word cannot add a level, a wildcard or any other of `banned`.
+    /// Fills in an address, to which a word cannot add any of `banned`, such as a wildcard.
     pub fn fill_address(&self, words: &[String], banned: &str) -> Result<String, Unsendable> {
         self.fill(words, |word| {
             match word.chars().find(|&c| c.is_control() || banned.contains(c)) {

@@ -125,6 +125,15 @@ fn a_second_link_with_a_name_ends_the_first() {
 }
 
 #[test]
+fn a_client_whose_old_hello_comes_late_is_told_to_try_again() {
+    let (mut rig, [_]) = with(["dome"]);
+    let hello = Hello { name: "lamp".into(), instance: "1".into(), ..Hello::default() };
+    let mut newer = rig.connect(hello.clone());
+    rig.connect(hello);
+    assert_eq!(newer.heard(&mut rig), ["Retry"]);
+}
+
+#[test]
 fn inputs_are_taken_once_and_in_turn_and_a_bad_one_uses_its_number() {
     let (mut rig, [mut speakers]) = with(["speakers"]);
     for number in [1, 1, 3, 2] {

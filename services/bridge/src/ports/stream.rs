@@ -7,6 +7,7 @@ use dramaturg_devices::protocol::{Network, Plain};
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use tokio::net::TcpStream;
 use tokio::sync::mpsc;
 use tokio_serial::{SerialPortBuilderExt, SerialStream};
 
@@ -67,7 +68,7 @@ pub(super) async fn serve(
     tokio::select! { done = read(plain, from, teller) => done, done = write => done }
 }
 
-/// What it is told goes to all who are connected. If it `needs_peer`, it is offline while nobody is.
+/// A write goes to all who are connected. If it `needs_peer`, it is offline while nobody is.
 pub(super) async fn listen(
     plain: &dyn Plain,
     (address, network): (SocketAddr, &Network),
@@ -89,34 +90,49 @@ pub(super) async fn listen(
         tokio::select! {
             accepted = listener.accept() => {
                 let (stream, peer) = accepted?;
-                if !network.admits(peer.ip()) || peers.len() == MAX_PEERS || net::watch_over(&stream).is_err() {
+                if !network.admits(peer.ip()) || peers.len() == MAX_PEERS {
                     continue;
                 }
-                let ((from, mut to), (outbox, mut queue)) = (stream.into_split(), mpsc::channel(QUEUED));
+                let (outbox, queue) = mpsc::channel(QUEUED);
                 outboxes.retain(|outbox| !outbox.is_closed());
                 outboxes.push(outbox);
-                peers.push(async move {
-                    let write = async {
-                        while let Some(bytes) = queue.recv().await && send(&mut to, &bytes).await.is_ok() {}
-                    };
-                    tokio::select! { _ = read(plain, from, teller) => {}, () = write => {} }
-                });
+                peers.push(converse(plain, stream, queue, teller));
                 if needs_peer {
                     teller.online();
                 }
             }
-            Some(()) = peers.next() => {
+            Some(_) = peers.next() => {
                 if needs_peer && peers.is_empty() {
                     teller.offline(ALONE);
                 }
             }
             write = writes.next() => {
                 let Some(write) = write else { return Ok(()) };
-                let sent = plain.encode(write.outlet, &write.values, now()).map_err(|why| why.to_string());
-                let sent = sent.map(|bytes| outboxes.retain(|outbox| outbox.try_send(bytes.clone()).is_ok()));
-                teller.written(write.ticket, sent);
+                let bytes = plain.encode(write.outlet, &write.values, now());
+                if let Ok(bytes) = &bytes {
+                    outboxes.retain(|outbox| outbox.try_send(bytes.clone()).is_ok());
+                }
+                teller.written(write.ticket, bytes.map(drop).map_err(|why| why.to_string()));
             }
             error = &mut changed => return Err(error),
         }
     }
+}
+
+/// Serves one of a listener's connections, until it breaks or falls too far behind.
+async fn converse(
+    plain: &dyn Plain,
+    mut stream: TcpStream,
+    mut queue: mpsc::Receiver<Vec<u8>>,
+    teller: &Teller,
+) -> io::Result<()> {
+    net::watch_over(&stream)?;
+    let (from, mut to) = stream.split();
+    let write = async {
+        while let Some(bytes) = queue.recv().await {
+            send(&mut to, &bytes).await?;
+        }
+        Ok(())
+    };
+    tokio::select! { done = read(plain, from, teller) => done, done = write => done }
 }

@@ -125,7 +125,7 @@ pub(super) async fn serve(
         let to = net::resolve(host).await?;
         route = Some((to, net::sender(to, &interface)?));
     }
-    // Many devices answer to the port that they were spoken to from, so one socket does both if it can.
+    // Many devices answer to the port that spoke to them, so one socket does both if it can.
     let (listener, route) = match (listen, route) {
         (Some(address), route) => {
             let is_common = plain.is_standard_port() || !groups.is_empty();

@@ -1,4 +1,4 @@
-//! DMX in. Of a universe's senders, those of the highest priority count, and the highest level wins.
+//! DMX in. Of a universe's senders, the highest priority wins, and then the highest level.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::{IpAddr, Ipv4Addr};

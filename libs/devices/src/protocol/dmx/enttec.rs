@@ -35,7 +35,7 @@ pub(super) fn listen() -> Vec<u8> {
     message(RECEIVE_ON_CHANGE, &[0])
 }
 
-/// Reads what is at the start of a stream, and gives its length; or nothing, if it is not all there.
+/// Reads what a stream starts with, and gives its length; or nothing, if it is not all there.
 pub(super) fn read(stream: &[u8]) -> Option<(Parsed<'_>, usize)> {
     // A start mark is also a level, so after damage the next message may begin at any of them.
     let damage = || {
