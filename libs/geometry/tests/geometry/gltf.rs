@@ -216,6 +216,17 @@ fn a_small_file_cannot_ask_for_too_many_triangles() {
 }
 
 #[test]
+fn many_primitives_may_share_one_large_list_of_vertices() {
+    let mut asset = Asset::new();
+    let mut vertices = asset.1[..48].to_vec();
+    vertices.resize(12 * 100_000, 0);
+    let shared = asset.accessor(5126, "VEC3", 100_000, &vertices);
+    let primitives = vec![json!({"attributes": {"POSITION": shared}, "indices": 1}); 1000];
+    let model = asset.with("/meshes/0/primitives", json!(primitives)).read().unwrap();
+    assert_eq!(model.triangle_count(), 4000);
+}
+
+#[test]
 fn no_damage_to_a_glb_file_causes_a_panic() {
     let glb = Asset::new().glb();
     for at in 0..glb.len() {

@@ -114,6 +114,33 @@ fn rays_along_the_axes_hit_the_seams_of_tiles_that_are_separate_objects() {
 }
 
 #[test]
+fn layers_too_close_for_single_precision_are_told_apart_beside_a_vast_floor() {
+    let mut random = Rng::with_seed(8);
+    for vast in [10.0, 1e4, 1e9] {
+        let mut model = boxes(&[("floor", [-vast, -21.0, -vast], [vast, -20.0, vast])]);
+        let mut layers = Vec::from_iter(0..40);
+        random.shuffle(&mut layers);
+        for layer in layers {
+            let z = f64::from(layer) * 1e-9;
+            let corners = [[-9.0, -9.0, z], [9.0, -9.0, z], [0.0, 9.0, z]];
+            model.add(&layer.to_string(), &corners, &[[0, 1, 2]]).unwrap();
+        }
+        model.place(1.0, [20.0, 10.0, 5.0], [0.0; 3]).unwrap();
+        let scene = Scene::new(&model);
+        let space = scene.alone();
+        for _ in 0..500 {
+            let [from, to] =
+                [-9.0, 9.0].map(|z| along([0.0, 0.0, z], point(&mut random, 1.0), 1.0));
+            let first = |from, to| space.first_hit(from, to, &[]).unwrap().unwrap();
+            assert_eq!([first(from, to).object, first(to, from).object], ["0", "39"]);
+            let ends =
+                [-1e-5, 1e-5].map(|past| along(from, sub(to, from), first(from, to).time + past));
+            assert_eq!(ends.map(|end| space.occluded(from, end, &[]).unwrap()), [false, true]);
+        }
+    }
+}
+
+#[test]
 fn a_hit_is_exact_on_a_wall_along_the_axes() {
     let scene = yard();
     let space = scene.alone();

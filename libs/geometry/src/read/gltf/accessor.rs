@@ -84,13 +84,23 @@ impl<'a> Accessors<'a> {
         Ok(self.read(index)?.into_iter().map(|[value]| value as u32).collect())
     }
 
-    /// An accessor whose elements have `N` components.
-    pub fn read<const N: usize>(&mut self, index: usize) -> Result<Vec<[f64; N]>, String> {
-        let accessor = item(&self.document.accessors, index, "accessor")?;
-        self.elements = self.elements.saturating_add(accessor.count);
+    /// The indices of a primitive that gives none.
+    pub fn in_order(&mut self, count: usize) -> Result<Vec<u32>, String> {
+        self.count(count).map(|()| (0..count as u32).collect())
+    }
+
+    fn count(&mut self, elements: usize) -> Result<(), String> {
+        self.elements = self.elements.saturating_add(elements);
         if self.elements > MAX_ELEMENTS {
             return Err(ModelError::TooManyTriangles.to_string());
         }
+        Ok(())
+    }
+
+    /// An accessor whose elements have `N` components.
+    pub fn read<const N: usize>(&mut self, index: usize) -> Result<Vec<[f64; N]>, String> {
+        let accessor = item(&self.document.accessors, index, "accessor")?;
+        self.count(accessor.count)?;
         self.values(accessor).map_err(|cause| format!("accessor {index}: {cause}"))
     }
 

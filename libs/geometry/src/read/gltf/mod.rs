@@ -4,6 +4,9 @@ mod accessor;
 mod buffers;
 mod document;
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
 use dramaturg_source::Files;
 
 use self::accessor::Accessors;
@@ -12,6 +15,7 @@ use self::document::{Attributes, Document, Node, Primitive, composed, item};
 use super::{Fault, text};
 use crate::model::{MAX_PLACEMENTS, MeshId, Model, ModelError};
 use crate::transform::Transform;
+use crate::vector::Point;
 
 const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
@@ -24,6 +28,7 @@ pub(super) fn read(file: &[u8], files: &dyn Files, path: &str) -> Result<Model, 
         document: &document,
         accessors: Accessors::new(&document, Buffers::new(&document, chunk, files, path)),
         meshes: vec![None; document.meshes.len()],
+        positions: BTreeMap::new(),
         model: Model::default(),
     };
     Ok(reader.scene()?)
@@ -34,6 +39,8 @@ struct Reader<'a> {
     accessors: Accessors<'a>,
     /// The primitives of each mesh that has been read.
     meshes: Vec<Option<Vec<MeshId>>>,
+    /// By accessor, since some tools give all the primitives of a scene the same one.
+    positions: BTreeMap<usize, Vec<Point>>,
     model: Model,
 }
 
@@ -94,10 +101,13 @@ impl Reader<'_> {
             (None, _) | (_, Some(..TRIANGLES)) => return Ok(None),
             (Some(position), mode) => (position, mode.unwrap_or(TRIANGLES)),
         };
-        let vertices = self.accessors.read(position)?;
+        let vertices = match self.positions.entry(position) {
+            Entry::Occupied(read) => read.into_mut(),
+            Entry::Vacant(unread) => unread.insert(self.accessors.read(position)?),
+        };
         let indices = match primitive.indices {
             Some(indices) => self.accessors.indices(indices)?,
-            None => (0..vertices.len() as u32).collect(),
+            None => self.accessors.in_order(vertices.len())?,
         };
         let threes = indices.windows(3);
         let triangles: Vec<_> = match (mode, indices.as_chunks()) {
@@ -108,7 +118,7 @@ impl Reader<'_> {
             (_, (triangles, [])) => triangles.to_vec(),
             _ => return Err(format!("{} corners do not make whole triangles", indices.len())),
         };
-        self.model.add_mesh(&vertices, &triangles).map_err(|error| error.to_string())
+        self.model.add_mesh(vertices, &triangles).map_err(|error| error.to_string())
     }
 
     fn instances(&mut self, attributes: &Attributes) -> Result<Vec<Transform>, String> {
