@@ -51,11 +51,10 @@ impl Landmarks {
         let mut table = vec![[0.0; COUNT]; views.len()];
         let mut nearest = spread(surface, views, &furthest(&vec![0.0; views.len()]));
         for landmark in 0..COUNT {
-            for (id, distance) in
-                spread(surface, views, &furthest(&nearest)).into_iter().enumerate()
-            {
-                table[id][landmark] = distance;
-                nearest[id] = if landmark == 0 { distance } else { nearest[id].min(distance) };
+            let distances = spread(surface, views, &furthest(&nearest));
+            for ((row, nearest), distance) in table.iter_mut().zip(&mut nearest).zip(distances) {
+                row[landmark] = distance;
+                *nearest = if landmark == 0 { distance } else { nearest.min(distance) };
             }
         }
         Self(table)
