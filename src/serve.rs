@@ -1,6 +1,7 @@
 //! `dramaturg serve`: one service of a lab.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use dramaturg_ape::Scenery;
 
@@ -21,6 +22,24 @@ enum Service {
     Bridge(crate::devices::ServeArgs),
     /// An auxiliary physics engine: trajectories, lines of sight and paths. Start as many as you like
     Ape(ApeArgs),
+    /// The narrative planner: plots and repairs. Start as many as you like
+    Planner(PlannerArgs),
+}
+
+#[derive(clap::Args)]
+struct PlannerArgs {
+    #[command(flatten)]
+    worker: worker::Args,
+
+    /// The longest that one call may search
+    #[arg(long, env = "DRAMATURG_TIMEOUT", value_name = "TIME")]
+    #[arg(default_value = "60s", value_parser = run::seconds)]
+    timeout: Duration,
+
+    /// The most that one call's search may hold
+    #[arg(long, env = "DRAMATURG_MEMORY", value_name = "SIZE")]
+    #[arg(default_value = "1GiB", value_parser = crate::plan::memory)]
+    memory: usize,
 }
 
 #[derive(clap::Args)]
@@ -47,6 +66,12 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     match &args.service {
         Service::Bridge(args) => crate::devices::serve(args),
         Service::Story(args) => run::perform(args, true),
+        Service::Planner(PlannerArgs { worker, timeout, memory }) => {
+            let limits = dramaturg_planner::Limits { time: *timeout, memory: *memory };
+            worker::serve(worker, "planner", async |_, threads| {
+                Ok(dramaturg_planner::offering(&threads, limits))
+            })
+        }
         Service::Ape(ApeArgs { worker, provide, scene }) => {
             let model = scene.as_deref().map(scene::read).transpose()?;
             let scenery = Scenery::of(&model.unwrap_or_default());

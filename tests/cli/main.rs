@@ -2,5 +2,6 @@
 
 mod ape;
 mod authoring;
+mod plan;
 mod running;
 mod venue;

@@ -20,19 +20,29 @@ impl Scope {
     pub fn of(parameters: &[Parameter]) -> Self {
         Scope(parameters.iter().map(|own| (folded(&own.name).into_owned(), own.ty)).collect())
     }
+
+    /// With the next `count` ids left unused.
+    pub(super) fn skipping(&self, count: usize) -> Self {
+        Scope([self.0.clone(), vec![(String::new(), OBJECT); count]].concat())
+    }
 }
 
 impl Reader {
     /// A list of typed variables, which are added to the scope.
     pub fn parameters(&mut self, list: Option<Form<'_>>, scope: &mut Scope) -> Vec<Parameter> {
         match list {
-            Some(list) if list.is_list() => self.variables(list.items(), scope),
+            Some(list) if list.is_list() => self.variables(list.items(), scope, false),
             Some(word) => self.expected("a list of variables", word).unwrap_or_default(),
             None => Vec::new(),
         }
     }
 
-    pub(super) fn variables(&mut self, items: Items<'_>, scope: &mut Scope) -> Vec<Parameter> {
+    pub(super) fn variables(
+        &mut self,
+        items: Items<'_>,
+        scope: &mut Scope,
+        may_repeat: bool,
+    ) -> Vec<Parameter> {
         let (mut parameters, outer) = (Vec::new(), scope.0.len());
         for (names, ty) in self.groups(items) {
             let ty = ty.and_then(|ty| self.ty(ty)).unwrap_or(OBJECT);
@@ -45,7 +55,7 @@ impl Reader {
                 let key = folded(name.text()).into_owned();
                 if !key.starts_with('?') || key.len() == 1 {
                     self.expected::<()>("a variable, such as ?who", name);
-                } else if scope.0[outer..].iter().any(|(other, _)| *other == key) {
+                } else if !may_repeat && scope.0[outer..].iter().any(|(other, _)| *other == key) {
                     let message = format!("{} is declared twice", name.text());
                     self.diagnostics.error(name.span(), message);
                 }

@@ -13,6 +13,9 @@ pub const MAX_TYPES: usize = 1000;
 /// The type of everything.
 pub(super) const OBJECT: TypeId = TypeId(0);
 
+/// Some names, and their type if they have one.
+type Group<'a> = (Vec<Form<'a>>, Option<Form<'a>>);
+
 impl Reader {
     pub(super) fn declarations(
         &mut self,
@@ -23,10 +26,15 @@ impl Reader {
         for (_, words) in both().flat_map(|file| file.all(":requirements")) {
             self.requirements(words);
         }
-        self.add_type("object", domain.name.span());
-        for (_, items) in domain.all(":types") {
-            self.declare_types(items);
-        }
+        let groups: Vec<_> =
+            domain.all(":types").flat_map(|(_, items)| self.groups(items)).collect();
+        // HDDL lets a domain make `object` a type like any other, by giving it a parent.
+        let is_ordinary = groups.iter().any(|(names, parent)| {
+            parent.is_some_and(|parent| !parent.is("object"))
+                && names.iter().any(|name| name.is("object"))
+        });
+        self.add_type(if is_ordinary { "(anything)" } else { "object" }, domain.name.span());
+        self.declare_types(groups);
         for (_, items) in both().flat_map(|file| file.all(":constants").chain(file.all(":objects")))
         {
             self.declare_objects(items);
@@ -36,11 +44,8 @@ impl Reader {
         }
     }
 
-    /// `a b - t c`, as the names of each group and its type, if it has one.
-    pub(super) fn groups<'a>(
-        &mut self,
-        mut items: Items<'a>,
-    ) -> Vec<(Vec<Form<'a>>, Option<Form<'a>>)> {
+    /// `a b - t c` is two groups.
+    pub(super) fn groups<'a>(&mut self, mut items: Items<'a>) -> Vec<Group<'a>> {
         let (mut groups, mut names) = (Vec::new(), Vec::new());
         while let Some(item) = items.next() {
             if !item.is("-") {
@@ -56,8 +61,8 @@ impl Reader {
     }
 
     /// Naming a type as a parent declares it too.
-    fn declare_types(&mut self, items: Items<'_>) {
-        for (names, parent) in self.groups(items) {
+    fn declare_types(&mut self, groups: Vec<Group<'_>>) {
+        for (names, parent) in groups {
             let parent = parent.and_then(|form| match form.is_list() {
                 true => self.ty(form),
                 false => self.declare_type(form),
@@ -170,7 +175,8 @@ impl Reader {
             return self.expected("a predicate, such as (at ?who ?where)", form);
         };
         let name = self.name(name)?;
-        let parameters = self.variables(rest, &mut Scope::default());
+        // Nothing refers to these names, and well-known domains have (in ?obj ?obj).
+        let parameters = self.variables(rest, &mut Scope::default(), true);
         let declared = self.predicates.declare(name, PredicateId::new(self.model.predicates.len()));
         let predicate = Predicate { name: name.text().into(), parameters };
         self.is_new(declared).then(|| self.model.predicates.push(predicate))

@@ -53,8 +53,11 @@ impl Reader {
                 let [condition, body] = self.operands(head, rest, "(when CONDITION EFFECT)")?;
                 let mut around =
                     Around { forms: around.forms + condition.size(), ..around.clone() };
-                around.conditions.push(self.condition(condition, scope));
-                self.effect(body, scope, &around, effects);
+                let condition = self.condition(condition, scope);
+                // Once flat, a `forall` inside is around the condition, and must not share its ids.
+                let inner = scope.skipping(quantifier_depth(&condition));
+                around.conditions.push(condition);
+                self.effect(body, &inner, &around, effects);
             }
             _ => {
                 let (atom, adds) = self.literal(form, scope)?;
@@ -68,5 +71,20 @@ impl Reader {
             }
         }
         Some(())
+    }
+}
+
+/// The most quantified variables that are in scope at any place in it.
+fn quantifier_depth(condition: &Condition) -> usize {
+    match condition {
+        Condition::Atom(_) | Condition::Equal(..) | Condition::OfType(..) => 0,
+        Condition::Not(inner) => quantifier_depth(inner),
+        Condition::And(parts) | Condition::Or(parts) => {
+            parts.iter().map(quantifier_depth).max().unwrap_or(0)
+        }
+        Condition::Imply(given, then) => quantifier_depth(given).max(quantifier_depth(then)),
+        Condition::Forall(variables, body) | Condition::Exists(variables, body) => {
+            variables.len() + quantifier_depth(body)
+        }
     }
 }

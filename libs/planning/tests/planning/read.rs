@@ -76,6 +76,25 @@ fn types_can_have_several_parents_and_objects_several_types() {
 }
 
 #[test]
+fn object_can_be_an_ordinary_type_and_a_predicate_can_repeat_a_name() {
+    let model = clean(
+        "(define (domain d) (:types object agent - entity) (:predicates (in ?x ?x - object)))",
+        "(define (problem p) (:objects box - object ann - agent) (:goal (in box box)))",
+    );
+    assert_eq!(model.members()[model.predicates[0].parameters[1].ty.index()].len(), 1);
+}
+
+#[test]
+fn a_forall_inside_a_when_does_not_share_an_id_with_its_condition() {
+    let model = clean(
+        "(define (domain d) (:predicates (p ?x))
+           (:action a :effect (when (exists (?x) (p ?x)) (forall (?y) (p ?y)))))",
+        "(define (problem p) (:goal ()))",
+    );
+    assert_eq!(model.actions[0].effects[0].variables[0].variable.index(), 1);
+}
+
+#[test]
 fn nested_effects_are_flattened() {
     let model = clean(
         "(define (domain d) (:predicates (p ?x) (q ?x ?y))

@@ -20,8 +20,8 @@ const DROPPED_STEP: u32 = 2;
 const NEW_STEP: u32 = 2;
 const INSERTED_STEP: u32 = 4;
 
-/// How much work each search for the cheapest repair gets, about 0.2 s, before any will do.
-const WORK_ON_THE_CHEAPEST: u64 = 20_000_000;
+/// How much work each search for the cheapest repair gets, about 0.1 s, before any will do.
+const WORK_ON_THE_CHEAPEST: u64 = 10_000_000;
 
 impl Premise {
     pub fn repair(&self, course: &Course, budget: &Budget<'_>) -> Result<Plot> {
@@ -29,25 +29,26 @@ impl Premise {
         budget.part(u64::MAX, |budget| {
             let mut world = World::new(self, history, budget)?;
             let (mut start, mut past) = replay(&mut world, old, history)?;
-            let overtaken = overtake(&world, old, &start, &mut past);
+            let overtaken = rehearse(&world, old, &start, &mut past);
             start.agenda = remains::agenda(&mut world, old, &past)?;
             start.state.make_room(world.grounder.fact_count());
             let left: Vec<_> = past.left(old).map(|(_, step)| step.clone()).collect();
             let free = left.iter().filter_map(|step| world.acts.get_index_of(step)).collect();
             let penalties = Penalties { insertion: Some(INSERTED_STEP), novelty: NEW_STEP, free };
             let mut search = Search::new(&world, &penalties, &start)?;
-            for (strategy, work) in [
-                (Strategy::InOrder, WORK_ON_THE_CHEAPEST),
-                (Strategy::Cheapest, WORK_ON_THE_CHEAPEST),
-                (Strategy::Nearest, u64::MAX),
-            ] {
+            let strategies =
+                [Strategy::Local, Strategy::InOrder, Strategy::Cheapest, Strategy::Nearest];
+            // With no step that fails, there is no place to keep to.
+            for &strategy in &strategies[usize::from(past.failing.is_empty())..] {
+                let work =
+                    if strategy == Strategy::Nearest { u64::MAX } else { WORK_ON_THE_CHEAPEST };
                 match search.run(strategy, work) {
                     Ok(Some(path)) => {
                         let mut plot = world.tell(&start, past.steps, &path)?;
                         let repair = Repair { overtaken, ..plot.repair.take().unwrap_or_default() };
                         return Ok(compared(plot, repair, left));
                     }
-                    Ok(None) if strategy != Strategy::InOrder => break,
+                    Ok(None) if !strategy.is_in_order() => break,
                     Err(halt) if halt == Halt::Stopped || work == u64::MAX => return Err(halt),
                     Ok(None) | Err(_) => {}
                 }
@@ -84,16 +85,19 @@ fn replay(
     Ok((position, past))
 }
 
-/// Counts as done each step that cannot be done when its turn comes because its work is done
-/// already. Otherwise a door that a visitor has opened would be shut, so as to be opened.
-fn overtake(world: &World<'_>, old: &Solution, now: &Position, past: &mut Past) -> Vec<usize> {
+/// Plays what is left of the old plan, to see which steps fail. One that fails with its work already
+/// done counts as done, or a door that a visitor has opened would be shut, so as to be opened. Gives
+/// the numbers of those.
+fn rehearse(world: &World<'_>, old: &Solution, now: &Position, past: &mut Past) -> Vec<usize> {
     let (mut state, first) = (now.state.clone(), past.steps.len());
     for (index, step) in past.left(old).collect::<Vec<_>>() {
         let Some(act) = world.acts.get(step) else { continue };
         let changes: Vec<_> = act.fired(&state).map(|change| change.literal).collect();
         let is_so = changes.iter().all(|&literal| state.has(literal) && now.state.has(literal));
-        if is_so && !changes.is_empty() && !act.precondition.holds(&state) {
-            past.add(step, Some(index), &now.state);
+        match (act.precondition.holds(&state), is_so && !changes.is_empty()) {
+            (true, _) => {}
+            (false, true) => past.add(step, Some(index), &now.state),
+            (false, false) => past.failing.push(index),
         }
         state = act.after(&state);
     }

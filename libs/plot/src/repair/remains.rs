@@ -15,6 +15,8 @@ pub(super) struct Past {
     pub states: Vec<State>,
     /// For each step of the old plan that is done, its place in `steps`.
     pub numbers: Vec<Option<usize>>,
+    /// The steps of the old plan whose preconditions would not hold when their turns came.
+    pub failing: Vec<usize>,
 }
 
 impl Past {
@@ -47,6 +49,8 @@ struct Node {
     rank: Option<usize>,
     /// Something that comes after it has begun.
     is_behind: bool,
+    /// One of its steps would fail.
+    is_broken: bool,
 }
 
 impl Node {
@@ -58,6 +62,7 @@ impl Node {
 
 pub(super) fn agenda(world: &mut World<'_>, old: &Solution, past: &Past) -> Result<Agenda> {
     let mut nodes = steps(world, old, past);
+    past.failing.iter().for_each(|&index| nodes[index].is_broken = true);
     let mut items = loose(world, old, &nodes);
     let Some(root) = world.root()? else { return Ok(Agenda::unordered(items)) };
     let model = &world.premise.model;
@@ -121,6 +126,7 @@ fn loose(world: &mut World<'_>, old: &Solution, steps: &[Node]) -> Vec<Item> {
         precondition,
         subtasks,
         penalty,
+        is_remote: false,
     };
     let optional = kept.into_iter().flatten().filter_map(|item| {
         let Task::Act(act) = item.task else { return None };
@@ -136,7 +142,8 @@ fn sum_up(nodes: &mut [Node], number: usize) {
     let began = children().filter_map(|child| child.began).min();
     let rank = children().filter_map(|child| child.rank).min();
     let left = children().map(|child| child.left).sum();
-    (nodes[number].began, nodes[number].rank, nodes[number].left) = (began, rank, left);
+    let is_broken = children().any(|child| child.is_broken);
+    nodes[number] = Node { began, rank, left, is_broken, ..nodes[number].clone() };
 }
 
 fn mark_behind(nodes: &mut [Node], number: usize, orderings: &[(usize, usize)]) {
@@ -157,7 +164,14 @@ fn mark_behind(nodes: &mut [Node], number: usize, orderings: &[(usize, usize)]) 
 fn as_it_was(nodes: &[Node], number: usize, source: Source, arguments: &[ObjectId]) -> Option<Way> {
     let node = Some(&nodes[number]).filter(|node| node.is_chosen())?;
     let subtasks = node.children.iter().map(|&child| nodes[child].kept).collect::<Option<_>>()?;
-    Some(Way { source, arguments: arguments.to_vec(), precondition: None, subtasks, penalty: 0 })
+    Some(Way {
+        source,
+        arguments: arguments.to_vec(),
+        precondition: None,
+        subtasks,
+        penalty: 0,
+        is_remote: false,
+    })
 }
 
 /// To do the task of `node`, which was to be done by `source`, in `way`.
@@ -218,6 +232,7 @@ impl Change<'_> {
         let is_same = self.way.source == self.source && others.is_empty();
         let dropped: u32 = others.iter().map(|child| child.left).sum();
         let penalty = if is_same { 0 } else { REOPENED_TASK + DROPPED_STEP * dropped };
-        Way { subtasks: subtasks.collect(), precondition, penalty, ..self.way.clone() }
+        let is_remote = !is_same && !self.node.is_broken;
+        Way { subtasks: subtasks.collect(), precondition, penalty, is_remote, ..self.way.clone() }
     }
 }

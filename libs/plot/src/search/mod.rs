@@ -27,13 +27,21 @@ const BOOST: i64 = 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Strategy {
-    /// The least penalty first, and tasks in the order of their ranks for as long as that works.
-    /// It may miss a plot.
+    /// As [`Strategy::InOrder`], and a remote way is taken only by a task that has no free one.
+    Local,
+    /// The least penalty first. Tasks go in the order of their ranks, and those that cannot go on
+    /// wait. Only when none can are steps inserted. It may miss a plot.
     InOrder,
     /// The least penalty first.
     Cheapest,
     /// What seems nearest to an end first.
     Nearest,
+}
+
+impl Strategy {
+    pub fn is_in_order(self) -> bool {
+        matches!(self, Strategy::Local | Strategy::InOrder)
+    }
 }
 
 /// What steps cost.
@@ -94,9 +102,12 @@ struct Candidate {
 }
 
 /// How a position was first reached.
+#[derive(Clone, Copy, Default)]
 struct Arrival {
     by: Option<(usize, Move)>,
     penalty: u32,
+    /// What it was queued with.
+    expected: Cost,
 }
 
 impl<'a> Search<'a> {
@@ -119,30 +130,18 @@ impl<'a> Search<'a> {
         let mut random = fastrand::Rng::with_seed(world.budget.seed());
         let (mut seen, mut arrivals) = (IndexSet::default(), Vec::new());
         let (mut queues, mut nearest, mut held) = (Queues::default(), u32::MAX, 0);
-        let mut next = Some((self.start.clone(), Arrival { by: None, penalty: 0 }));
+        let mut next = Some((self.start.clone(), Arrival::default()));
         while let Some((position, arrival)) = next {
-            let (from, paid) = (seen.len(), arrival.penalty);
+            let from = arrivals.len();
             arrivals.push(arrival);
             if world.is_end(&position) {
                 return Ok(Some(path(&arrivals)));
             }
-            if let Some(left) = self.relaxed.estimate(world, &position)? {
-                queues.lead += if left.length < nearest { BOOST } else { 0 };
-                nearest = nearest.min(left.length);
-                for next in world.moves(&position, &self.insertable, strategy) {
-                    let is_aside = !self.relaxed.prefers(world, next);
-                    let extra = if is_aside { world.penalty(next, self.penalties) } else { 0 };
-                    let penalty =
-                        if strategy == Strategy::Nearest { 0 } else { paid + left.penalty + extra };
-                    let candidate = Candidate {
-                        cost: Cost { penalty, ..left },
-                        is_aside,
-                        from,
-                        lot: random.u32(..),
-                        next,
-                    };
-                    queues.push(candidate, strategy == Strategy::Nearest && !is_aside);
-                }
+            for (next, cost, is_aside) in self.options(&position, arrival, strategy)? {
+                queues.lead += if cost.length < nearest { BOOST } else { 0 };
+                nearest = nearest.min(cost.length);
+                let candidate = Candidate { cost, is_aside, from, lot: random.u32(..), next };
+                queues.push(candidate, strategy == Strategy::Nearest && !is_aside);
             }
             held += 512
                 + world.grounder.fact_count() / 8
@@ -159,6 +158,37 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
+    /// Each move from a position, what it seems to come to, and whether the estimate did without it.
+    fn options(
+        &mut self,
+        position: &Position,
+        arrival: Arrival,
+        strategy: Strategy,
+    ) -> Result<Vec<(Move, Cost, bool)>> {
+        let moves = self.world.moves(position, &self.insertable, strategy);
+        match moves[..] {
+            [] => return Ok(Vec::new()),
+            // There is nothing to choose, and the agenda only gets shorter.
+            [next @ (Move::Do { place: Some(_), .. } | Move::Pass { .. })]
+                if arrival.by.is_some() =>
+            {
+                return Ok(vec![(next, arrival.expected, false)]);
+            }
+            _ => {}
+        }
+        let Some(left) = self.relaxed.estimate(self.world, position)? else {
+            return Ok(Vec::new());
+        };
+        let option = |next| {
+            let is_aside = !self.relaxed.prefers(self.world, next);
+            let extra = if is_aside { self.world.penalty(next, self.penalties) } else { 0 };
+            let total = arrival.penalty + left.penalty + extra;
+            let penalty = if strategy == Strategy::Nearest { 0 } else { total };
+            (next, Cost { penalty, ..left }, is_aside)
+        };
+        Ok(moves.into_iter().map(option).collect())
+    }
+
     /// Makes moves from the queues until one comes to a new position.
     fn unseen(
         &self,
@@ -166,13 +196,13 @@ impl<'a> Search<'a> {
         seen: &IndexSet<Position>,
         arrivals: &[Arrival],
     ) -> Result<Option<(Position, Arrival)>> {
-        while let Some(Candidate { from, next, .. }) = queues.pop() {
+        while let Some(Candidate { cost: expected, from, next, .. }) = queues.pop() {
             self.world.budget.spend(100 + 2 * seen[from].agenda.size())?;
             if let Some((position, _)) = self.world.after(&seen[from], next, 0)?
                 && !seen.contains(&position)
             {
                 let penalty = arrivals[from].penalty + self.world.penalty(next, self.penalties);
-                return Ok(Some((position, Arrival { by: Some((from, next)), penalty })));
+                return Ok(Some((position, Arrival { by: Some((from, next)), penalty, expected })));
             }
         }
         Ok(None)

@@ -76,35 +76,40 @@ impl World<'_> {
         strategy: Strategy,
     ) -> Vec<Move> {
         let can_do = |&deed: &usize| self.can_do(&self.deeds[deed], &position.state);
-        let (mut moves, mut is_stuck) = (Vec::new(), false);
+        let is_in_order = strategy.is_in_order();
+        let mut moves = Vec::new();
         for place in position.agenda.front() {
-            let first = moves.len();
-            let goes_on = match position.agenda.items[place].task {
+            let own: Vec<_> = match position.agenda.items[place].task {
                 Task::Done(step) => return vec![Move::Pass { place, step }],
                 Task::Act(act) => {
                     let deeds = self.deeds_of[act].clone().filter(can_do);
-                    moves.extend(deeds.map(|deed| Move::Do { deed, place: Some(place) }));
-                    moves.len() > first
+                    let own: Vec<_> =
+                        deeds.map(|deed| Move::Do { deed, place: Some(place) }).collect();
+                    if is_in_order && !own.is_empty() {
+                        return own;
+                    }
+                    own
                 }
                 Task::Compound(task) => {
                     let ways = &self.tasks.ways[task];
                     let is_open = |&way: &usize| {
                         ways[way].precondition.as_ref().is_none_or(|own| own.holds(&position.state))
                     };
-                    let open: Vec<_> = (0..ways.len()).filter(is_open).collect();
-                    moves.extend(open.iter().map(|&way| Move::Open { place, task, way }));
-                    // Waiting would bring no other choice, so nothing else need be tried first.
-                    if open.len() == ways.len() {
-                        return moves.split_off(first);
+                    let mut open: Vec<_> = (0..ways.len()).filter(is_open).collect();
+                    let is_free = open.iter().any(|&way| ways[way].penalty == 0);
+                    // If all ways are open, to wait would bring no other choice.
+                    let goes_first = is_in_order && is_free || open.len() == ways.len();
+                    open.retain(|&way| {
+                        !(strategy == Strategy::Local && is_free && ways[way].is_remote)
+                    });
+                    let own = open.into_iter().map(|way| Move::Open { place, task, way }).collect();
+                    if goes_first {
+                        return own;
                     }
-                    open.iter().any(|&way| ways[way].penalty == 0)
+                    own
                 }
             };
-            match (goes_on, strategy) {
-                (true, Strategy::InOrder) if is_stuck => break,
-                (true, Strategy::InOrder) => return moves,
-                _ => is_stuck = true,
-            }
+            moves.extend(own);
         }
         let inserted = insertable.iter().copied().filter(can_do);
         moves.extend(inserted.map(|deed| Move::Do { deed, place: None }));

@@ -54,6 +54,8 @@ pub(crate) struct Way {
     pub subtasks: Vec<Item>,
     /// How far it departs from a plot that is being repaired.
     pub penalty: u32,
+    /// It departs from that plot where no step was seen to fail.
+    pub is_remote: bool,
 }
 
 #[derive(Default)]
@@ -150,7 +152,14 @@ impl World<'_> {
             });
             let subtasks = subtasks.collect();
             let precondition = Some(self.grounder.formula(precondition, &arguments)?);
-            ways.push(Way { source, arguments, precondition, subtasks, penalty: 0 });
+            ways.push(Way {
+                source,
+                arguments,
+                precondition,
+                subtasks,
+                penalty: 0,
+                is_remote: false,
+            });
         }
         Ok(ways)
     }

@@ -6,6 +6,7 @@
 //! ordering that was added can be taken out without leaving a condition with no link that is safe
 //! from threats.
 
+mod assemble;
 mod order;
 mod proof;
 mod timeline;
@@ -14,6 +15,7 @@ use std::collections::BTreeMap;
 
 use dramaturg_planning::model::Fact;
 
+use self::assemble::assemble;
 use self::order::Order;
 use self::proof::{Need, Proofs, Prover};
 use self::timeline::Timeline;
@@ -147,73 +149,4 @@ fn loosen(
         }
     }
     Ok(has_loosened)
-}
-
-fn assemble(
-    timeline: &Timeline<'_>,
-    proofs: &Proofs,
-    order: &Order,
-    methods: &Order,
-    budget: &Budget<'_>,
-) -> Result<Structure> {
-    budget.hold(proofs.len() * 4 * size_of::<Link>())?;
-    let step = |moment: usize| timeline.moments[moment].step;
-    let (mut pairs, mut moments) = (Vec::new(), BTreeMap::new());
-    for (later, moment) in timeline.moments.iter().enumerate() {
-        let latest = order.latest(later, &timeline.steps, budget)?;
-        budget.hold(latest.len() * 8 * size_of::<Ordering>())?;
-        match moment.step {
-            Some(_) => pairs.extend(latest.into_iter().map(|earlier| (earlier, later))),
-            None => {
-                _ = moments.insert(moment.needs[0].0, latest.into_iter().filter_map(step).collect())
-            }
-        }
-    }
-    // The reason for each pair that a method does not give, and for each with a moment that is no step.
-    let mut reasons: BTreeMap<_, Option<Reason>> =
-        pairs.iter().filter(|&&(a, b)| !methods.has(a, b)).map(|&pair| (pair, None)).collect();
-    let (mut links, mut indirect) = (Vec::new(), Vec::new());
-    for (index, (&need, proof)) in proofs.iter().enumerate() {
-        let (fact, holds) = timeline.grounder.meaning(need.literal);
-        links.push(Link {
-            producer: proof.producer.and_then(step),
-            consumer: timeline.consumer(need),
-            fact,
-            holds,
-        });
-        for (a, b) in timeline.edges(need, proof).take_while(|_| *methods != Order::Total) {
-            let reason = if b == need.moment { Reason::Link(index) } else { Reason::Threat(index) };
-            if let Some(known) =
-                reasons.get_mut(&(a, b)).filter(|known| !matches!(known, Some(Reason::Link(_))))
-            {
-                *known = Some(reason);
-            } else if step(a).and(step(b)).is_none()
-                && !methods.has(a, b)
-                && b + 1 < timeline.moments.len()
-            {
-                budget.hold(64)?;
-                indirect.push((a, b, reason));
-            }
-        }
-    }
-    let mut orderings = Vec::new();
-    for (a, b) in pairs {
-        let within = |from, to| from == to || order.has(from, to);
-        let reason = match reasons.get(&(a, b)) {
-            None => Reason::Method,
-            Some(&Some(reason)) => reason,
-            Some(None) => {
-                budget.spend(indirect.len())?;
-                let found =
-                    indirect.iter().find(|&&(from, to, _)| within(a, from) && within(to, b));
-                found.map_or(Reason::Narrative, |&(.., reason)| reason)
-            }
-        };
-        orderings.extend(step(a).zip(step(b)).map(|(before, after)| Ordering {
-            before,
-            after,
-            reason,
-        }));
-    }
-    Ok(Structure { orderings, links, moments })
 }
