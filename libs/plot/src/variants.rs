@@ -4,7 +4,7 @@
 //! of an earlier plot banned: a method, an action, or at least one step. Of the plots that this
 //! finds, those that have least in common are given.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
 use dramaturg_planning::model::{ActionId, Condition, MethodId, ObjectId, Term, VariableId};
 
@@ -18,9 +18,9 @@ pub const MAX_VARIANTS: usize = 100;
 const CHOICE: usize = 3;
 const SEARCHES: usize = 60;
 
-/// A ban may leave an endless search, so each gets a multiple of the first plot's work, or about 50 ms.
-const PATIENCE: u64 = 10;
-const LEAST_WORK: u64 = 5_000_000;
+/// A ban may leave an endless search, so each gets a multiple of the first plot's work, or about 10 ms.
+const PATIENCE: u64 = 5;
+const LEAST_WORK: u64 = 1_000_000;
 
 /// What a plot is made of, the largest kinds first.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +28,26 @@ enum Part {
     Method(MethodId),
     Action(ActionId),
     Step(ActionId, Vec<ObjectId>),
+}
+
+/// The least are tried first. To ban one step gives a plot that differs little, if it gives any, so
+/// it is done only to make up the number.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Bans {
+    steps: usize,
+    count: usize,
+    parts: BTreeSet<Part>,
+}
+
+impl Bans {
+    /// These and one more, for each part of a variant.
+    fn wider(&self, variant: &Variant) -> impl Iterator<Item = Bans> {
+        variant.parts.iter().map(|part| Bans {
+            steps: self.steps + usize::from(matches!(part, Part::Step(..))),
+            count: self.count + 1,
+            parts: self.parts.iter().chain([part]).cloned().collect(),
+        })
+    }
 }
 
 struct Variant {
@@ -79,27 +99,26 @@ impl Premise {
     /// `first`, and then the others that were found.
     fn others(&self, first: Variant, count: usize, work: u64, budget: &Budget<'_>) -> Vec<Variant> {
         let most = count * SEARCHES;
-        let mut queue: VecDeque<_> =
-            first.parts.iter().take(most).map(|part| BTreeSet::from([part.clone()])).collect();
+        let mut queue: BTreeSet<_> = Bans::default().wider(&first).take(most).collect();
         let (mut found, mut barren, mut tried) = (vec![first], Vec::new(), BTreeSet::new());
-        while let Some(bans) = queue.pop_front()
-            && found.len() < count * CHOICE
+        while let Some(bans) = queue.pop_first()
+            && found.len() < if bans.steps == 0 { count * CHOICE } else { count }
             && tried.len() < most
         {
-            if barren.iter().any(|fewer| bans.is_superset(fewer)) || !tried.insert(bans.clone()) {
+            let is_hopeless = barren.iter().any(|fewer| bans.parts.is_superset(fewer));
+            if is_hopeless || !tried.insert(bans.clone()) {
                 continue;
             }
-            let variant = match budget.part(work, |budget| self.without(&bans).any_plot(budget)) {
-                Ok(Some(plot)) => Variant::new(plot),
-                Err(halt) if halt == Halt::Stopped || budget.is_spent() => break,
-                Ok(None) | Err(_) => {
-                    barren.push(bans);
-                    continue;
-                }
-            };
-            let wider =
-                variant.parts.iter().map(|part| bans.iter().chain([part]).cloned().collect());
-            queue.extend(wider.take(most));
+            let variant =
+                match budget.part(work, |budget| self.without(&bans.parts).any_plot(budget)) {
+                    Ok(Some(plot)) => Variant::new(plot),
+                    Err(halt) if halt == Halt::Stopped || budget.is_spent() => break,
+                    Ok(None) | Err(_) => {
+                        barren.push(bans.parts);
+                        continue;
+                    }
+                };
+            queue.extend(bans.wider(&variant).take(most));
             // Where no method calls for a step, one plot with more steps is only another padded out.
             let is_repeat = |old: &Variant| match self.model.root {
                 Some(_) => old.has_steps_of(&variant) && variant.has_steps_of(old),
