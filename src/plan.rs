@@ -57,7 +57,7 @@ pub struct Args {
     #[arg(long, env = "DRAMATURG_MEMORY", help_heading = "Limits", value_name = "SIZE")]
     #[arg(default_value = "2GiB", value_parser = memory)]
     memory: usize,
-    /// Give up after this much work, which is the same on any machine. A second is about 100000000
+    /// Give up after this much work, which is the same on any machine. A second is 50 to 100 million
     #[arg(long, env = "DRAMATURG_WORK", help_heading = "Limits", value_name = "UNITS")]
     work: Option<u64>,
     /// Breaks ties, so another may give another plan

@@ -17,7 +17,14 @@ from rig import ROOT, until
 
 T = TypeVar("T")
 
-SERVICES = {"story": 7700, "ape": 7700, "nats": 4222, "jaeger": 16686, "prometheus": 9090}
+SERVICES = {
+    "story": 7700,
+    "ape": 7700,
+    "planner": 7700,
+    "nats": 4222,
+    "jaeger": 16686,
+    "prometheus": 9090,
+}
 
 
 def eventually(condition: Callable[[], T | None], what: str) -> T:

@@ -52,8 +52,8 @@ impl Event {
 pub enum Happening {
     /// A step was done, whether or not the plan has it.
     Step(Step),
-    /// A fact came to hold, or ceased to.
-    Change(Fact, bool),
+    /// Some facts came to hold or ceased to, all at once.
+    Change(Vec<(Fact, bool)>),
 }
 
 impl Narrative {
@@ -157,7 +157,7 @@ pub(crate) fn read_history(reader: &mut Reader, file: File<'_>) -> Option<Vec<Ha
             }
             (Some((head, facts)), _) if head.is("now") => {
                 let facts = facts.flat_map(Form::conjuncts).filter_map(|form| reader.fact(form));
-                history.extend(facts.map(|(fact, holds)| Happening::Change(fact, holds)));
+                history.push(Happening::Change(facts.collect()));
             }
             _ => _ = reader.expected::<()>("(do STEP) or (now FACT…)", form),
         }

@@ -43,7 +43,10 @@ impl Premise {
                 let work =
                     if strategy == Strategy::Nearest { u64::MAX } else { WORK_ON_THE_CHEAPEST };
                 match search.run(strategy, work) {
-                    Ok(Some(path)) => {
+                    Ok(Some(mut path)) => {
+                        if self.model.root.is_none() && !self.narrative.consents.is_empty() {
+                            world.tidy(&start, &mut path)?;
+                        }
                         let mut plot = world.tell(&start, past.steps, &path)?;
                         let repair = Repair { overtaken, ..plot.repair.take().unwrap_or_default() };
                         return Ok(compared(plot, repair, left));
@@ -68,8 +71,10 @@ fn replay(
     let mut past = Past { numbers: vec![None; old.steps.len()], ..Past::default() };
     for happening in history {
         match happening {
-            Happening::Change(fact, holds) => {
-                position.state.set(world.grounder.literal(fact.clone(), *holds));
+            Happening::Change(facts) => {
+                for (fact, holds) in facts {
+                    position.state.set(world.grounder.literal(fact.clone(), *holds));
+                }
                 world.meet(&mut position, None);
             }
             Happening::Step(step) => {

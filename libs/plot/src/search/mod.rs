@@ -166,13 +166,16 @@ impl<'a> Search<'a> {
         strategy: Strategy,
     ) -> Result<Vec<(Move, Cost, bool)>> {
         let moves = self.world.moves(position, &self.insertable, strategy);
+        let priced = |penalty| if strategy == Strategy::Nearest { 0 } else { penalty };
         match moves[..] {
             [] => return Ok(Vec::new()),
             // There is nothing to choose, and the agenda only gets shorter.
             [next @ (Move::Do { place: Some(_), .. } | Move::Pass { .. })]
                 if arrival.by.is_some() =>
             {
-                return Ok(vec![(next, arrival.expected, false)]);
+                let least = priced(arrival.penalty + self.world.penalty(next, self.penalties));
+                let penalty = arrival.expected.penalty.max(least);
+                return Ok(vec![(next, Cost { penalty, ..arrival.expected }, false)]);
             }
             _ => {}
         }
@@ -182,8 +185,7 @@ impl<'a> Search<'a> {
         let option = |next| {
             let is_aside = !self.relaxed.prefers(self.world, next);
             let extra = if is_aside { self.world.penalty(next, self.penalties) } else { 0 };
-            let total = arrival.penalty + left.penalty + extra;
-            let penalty = if strategy == Strategy::Nearest { 0 } else { total };
+            let penalty = priced(arrival.penalty + left.penalty + extra);
             (next, Cost { penalty, ..left }, is_aside)
         };
         Ok(moves.into_iter().map(option).collect())

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use dramaturg_planning::{Child, Decomposition, Solution, Step};
 
-use super::{Move, Position, Source, World};
+use super::{Agenda, Move, Position, Source, World};
 use crate::budget::Result;
 use crate::{Intention, Plot, Repair};
 
@@ -12,9 +12,15 @@ use crate::{Intention, Plot, Repair};
 type Slot = Option<(Option<usize>, usize)>;
 
 impl World<'_> {
-    /// Leaves out each step that the plot can do without, with those that then cannot be done. A
-    /// greedy search wanders, and no method calls for the steps of a plain problem.
-    pub(super) fn tidy(&self, start: &Position, path: &mut Vec<Move>) -> Result<()> {
+    /// Leaves out each step that a plot with no tasks can do without, with those that then cannot be
+    /// done. Even a needless round trip is a chain that leads to a character's goal.
+    pub fn tidy(&self, start: &Position, path: &mut Vec<Move>) -> Result<()> {
+        let start = Position { agenda: Agenda::default(), ..start.clone() };
+        let loose = |next| match next {
+            Move::Do { deed, .. } => Some(Move::Do { deed, place: None }),
+            _ => None,
+        };
+        *path = path.drain(..).filter_map(loose).collect();
         let mut left_out = 0;
         while left_out < path.len() {
             self.budget.spend(100 * path.len())?;

@@ -47,8 +47,10 @@ impl<'a> World<'a> {
             grounder.is_fixed[effect.atom.predicate.index()] = false;
         }
         for happening in history {
-            if let Happening::Change(fact, _) = happening {
-                grounder.is_fixed[fact.predicate.index()] = false;
+            if let Happening::Change(facts) = happening {
+                facts
+                    .iter()
+                    .for_each(|(fact, _)| grounder.is_fixed[fact.predicate.index()] = false);
             }
         }
         let mut acts = IndexMap::default();

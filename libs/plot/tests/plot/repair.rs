@@ -128,6 +128,27 @@ fn a_plot_with_intentions_is_repaired_by_characters_who_have_reasons() {
     }
 }
 
+#[test]
+fn a_character_who_is_handed_what_he_wants_does_not_go_to_fetch_it() {
+    let (premise, plot, plan) = first_plan(&ALADDIN);
+    assert!(steps(&premise, &plot).concat().contains("travel"));
+    let (premise, plot) =
+        repaired(&ALADDIN, &plan, "(now (not (has wyrm lamp)) (has aladdin lamp))").unwrap();
+    assert!(!steps(&premise, &plot).concat().contains("travel"));
+}
+
+#[test]
+fn a_plain_plan_keeps_the_steps_that_still_work() {
+    let domain = "(define (domain d) (:predicates (at ?x) (road ?x ?y))
+        (:action go :parameters (?x ?y) :precondition (and (at ?x) (road ?x ?y))
+          :effect (and (not (at ?x)) (at ?y))))";
+    let problem = "(define (problem p) (:objects a b c d e) (:goal (at d))
+        (:init (at a) (road a b) (road b c) (road c d) (road b e) (road e c)))";
+    let plan = "==>\n0 go a b\n1 go b c\n2 go c d\nroot\n<==";
+    let changes = changes(&[domain, problem], plan, "(now (not (road b c)))");
+    assert_eq!(changes, "+(go b e) +(go e c) -(go b c) 2");
+}
+
 /// A visitor leads a thief into another room, at any point of the heist.
 #[test]
 fn the_heist_survives_a_thief_being_led_astray_and_keeps_most_of_its_steps() {
@@ -143,8 +164,8 @@ fn the_heist_survives_a_thief_being_led_astray_and_keeps_most_of_its_steps() {
             random.choice(&walks).unwrap().arguments[1],
         );
         let at = |room| Fact { predicate: Default::default(), arguments: vec![who, room] };
-        history.extend(walks.iter().map(|walk| Happening::Change(at(walk.arguments[2]), false)));
-        history.push(Happening::Change(at(room), true));
+        let left_behind = walks.iter().map(|walk| (at(walk.arguments[2]), false));
+        history.push(Happening::Change(left_behind.chain([(at(room), true)]).collect()));
         let plot =
             premise.repair(&Course { plan: old.clone(), history }, &work(3_000_000)).unwrap();
         assert!(can_go_on(&premise, &plot));
