@@ -57,12 +57,14 @@ impl Debt {
     }
 }
 
+/// The aims and steps of the debts that a deed made use of.
+pub(super) type Used = Vec<(usize, usize)>;
+
 /// What comes of a deed.
 pub(super) struct Sequel {
     pub state: State,
     pub debts: Vec<Debt>,
-    /// The aims and steps of the debts that it made use of.
-    pub used: Vec<(usize, usize)>,
+    pub used: Used,
 }
 
 impl World<'_> {

@@ -2,7 +2,7 @@
 
 use dramaturg_planning::Step;
 
-use super::intent::Debt;
+use super::intent::{Debt, Used};
 use super::tasks::{Agenda, Task};
 use super::{Penalties, Strategy, World};
 use crate::budget::Result;
@@ -125,14 +125,13 @@ impl World<'_> {
         }
     }
 
-    /// The position after a move, and the aims and steps of the debts that it made use of. `None` if
-    /// a character would have acted in vain.
+    /// `None` if a character would have acted in vain.
     pub(super) fn after(
         &self,
         position: &Position,
         next: Move,
         step: usize,
-    ) -> Result<Option<(Position, Vec<(usize, usize)>)>> {
+    ) -> Result<Option<(Position, Used)>> {
         let Position { state, agenda, debts, met } = position;
         let agenda = match next {
             Move::Do { place: None, .. } => agenda.clone(),
