@@ -7,6 +7,7 @@ mod ape;
 mod bus;
 mod check;
 mod devices;
+mod envision;
 mod failure;
 mod load;
 mod new;
@@ -60,6 +61,8 @@ enum Command {
     Ape(ape::Args),
     /// Find a plot for an HDDL or PDDL problem
     Plan(plan::Args),
+    /// List the qualitative states that a show's scene can reach
+    Envision(envision::Args),
     /// Run one service of a lab
     Serve(serve::Args),
     /// List who is on the bus, what each can do, and its load
@@ -91,6 +94,7 @@ fn main() -> ExitCode {
         Command::Replay(args) => replay::run(&args),
         Command::Ape(args) => ape::run(&args),
         Command::Plan(args) => plan::run(&args),
+        Command::Envision(args) => envision::run(args),
         Command::Serve(args) => serve::run(&args),
         Command::Services(args) => services::run(&args),
     };

@@ -22,6 +22,8 @@ enum Service {
     Bridge(crate::devices::ServeArgs),
     /// An auxiliary physics engine: trajectories, lines of sight and paths. Start as many as you like
     Ape(ApeArgs),
+    /// Envisions the states that shows' scenes can reach
+    Qualitative(worker::Args),
     /// The narrative planner: plots and repairs. Start as many as you like
     Planner(PlannerArgs),
 }
@@ -72,6 +74,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
                 Ok(dramaturg_planner::offering(&threads, limits))
             })
         }
+        Service::Qualitative(args) => worker::serve(args, "qualitative", async |_, threads| {
+            Ok(dramaturg_qualitative_service::offering(threads))
+        }),
         Service::Ape(ApeArgs { worker, provide, scene }) => {
             let model = scene.as_deref().map(scene::read).transpose()?;
             let scenery = Scenery::of(&model.unwrap_or_default());

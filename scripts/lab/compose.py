@@ -21,6 +21,7 @@ SERVICES = {
     "story": 7700,
     "ape": 7700,
     "planner": 7700,
+    "qualitative": 7700,
     "nats": 4222,
     "jaeger": 16686,
     "prometheus": 9090,

@@ -27,6 +27,15 @@ fn the_language_pages_shows_print_what_follows_them() {
     let page = read("docs/language.md");
     let blocks = blocks(&page);
     assert!(blocks.len() >= 12);
+    assert_shows_print_what_follows(&blocks);
+}
+
+#[test]
+fn the_process_pages_shows_print_what_follows_them() {
+    assert_shows_print_what_follows(&blocks(&read("docs/processes.md"))[..4]);
+}
+
+fn assert_shows_print_what_follows(blocks: &[(&str, &str)]) {
     for pair in blocks.chunks(2) {
         let [("xml", xml), ("text", expected)] = pair else {
             panic!("a show without its output: {pair:?}")
