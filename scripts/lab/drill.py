@@ -44,7 +44,7 @@ def is_closed(lab: Lab) -> str:
         assert users, f"nothing runs in {container.service}"
         assert "0" not in users, f"{container.service} runs as root"
         hosts = {it["HostIp"] for published in container.ports.values() for it in published or ()}
-        assert hosts == {"127.0.0.1"}, f"{container.service} is published on {hosts}"
+        assert hosts <= {"127.0.0.1"}, f"{container.service} is published on {hosts}"
     return "nothing runs as root, and every port is on loopback"
 
 
