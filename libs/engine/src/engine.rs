@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use dramaturg_causality::Sample;
 use dramaturg_qualitative::{Envisionment, Instance, Processes, Supposition, Unenvisionable};
 use dramaturg_script::Text;
 use dramaturg_script::names::SYSTEM;
 use dramaturg_world::{
-    AgentState, CacheCounts, Command, Event, Input, Output, Pose, Request, Schedule, Snapshot,
-    SnapshotError, Tick, World,
+    AgentState, CacheCounts, Command, Event, Input, Output, Pose, Request, RequestId, Schedule,
+    Snapshot, SnapshotError, Tick, World,
 };
 
+use crate::laws::Laws;
 use crate::scene::Scene;
 use crate::{Asking, Bundle, Compiled, Show};
 
@@ -119,6 +121,11 @@ impl Engine {
 
     fn processes(&self) -> &Processes {
         self.world.extension().expect("every show has them")
+    }
+
+    /// What a request asks the causal engine, if it is the laws' own and is still open.
+    pub fn sample(&self, request: RequestId) -> Option<&Sample> {
+        self.world.extension::<Laws>()?.sample(request)
     }
 
     /// Each living agent's pose, in agent order.

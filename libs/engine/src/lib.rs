@@ -5,6 +5,7 @@
 
 mod calendar;
 mod engine;
+mod laws;
 pub mod lines;
 mod regions;
 mod rehearsal;
@@ -12,6 +13,7 @@ mod scene;
 mod services;
 mod show;
 pub mod testing;
+mod why;
 
 pub use calendar::{Calendar, CalendarError};
 pub use dramaturg_devices::Devices;
@@ -27,3 +29,4 @@ pub use engine::{Engine, SEMANTICS_VERSION};
 pub use rehearsal::{Mishaps, Rehearsal};
 pub use scene::Asking;
 pub use show::{Compiled, Show};
+pub use why::{Chain, Inquiry};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dramaturg_ape::Service;
+use dramaturg_causality::Sample;
 use dramaturg_world::{Input, Outcome, Output, RequestId, Tick, ticks_in};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -38,7 +39,9 @@ impl Rehearsal {
         let calendar = show.calendar();
         let names = show.clients().iter().map(|client| &*client.name).chain(show.devices().names());
         let clients = names.map(|name| Input::Presence { name: name.into(), online: true });
-        let services = Input::Services(Service::ALL.map(|service| service.name().into()).into());
+        let services =
+            Service::ALL.map(Service::name).into_iter().chain([dramaturg_causality::SERVICE]);
+        let services = Input::Services(services.map(String::from).collect());
         let inputs = BTreeMap::from([(Tick(0), clients.chain([services]).collect())]);
         let (engine, minute) = (Engine::new(show, seed), start_ms.div_euclid(MINUTE_MS));
         Rehearsal { engine, mishaps: Mishaps::default(), seed, calendar, start_ms, minute, inputs }
@@ -69,8 +72,8 @@ impl Rehearsal {
         self.engine.skip_idle(until.min(next_input).min(self.tick_at(self.minute * MINUTE_MS)));
     }
 
-    /// Runs a tick. Commands finish and an APE answers at once, as the next tick will hear. No
-    /// other service is there.
+    /// Runs a tick. Commands finish, and an APE and the causal engine answer, at once, as the next
+    /// tick will hear. No other service is there.
     pub fn tick(&mut self) -> Output {
         let output = self.tick_unanswered();
         self.answer(&output, |_| false);
@@ -105,6 +108,14 @@ impl Rehearsal {
             let Some(seconds) = self.lateness(request.id).filter(|_| !answered(request.id)) else {
                 continue;
             };
+            if let Some(verdict) = self.engine.sample(request.id).map(Sample::judge) {
+                let outcome = verdict.map_or_else(
+                    |why| Outcome::Failed(why.to_string()),
+                    |verdict| Outcome::Ok(Some(verdict.into_value())),
+                );
+                self.reply(output.tick, seconds, request.id, outcome);
+                continue;
+            }
             let asking =
                 asking.unwrap_or_else(|| Err(format!("no service offers {}", request.service)));
             let set = &self.engine.show().set;

@@ -12,6 +12,7 @@ use dramaturg_source::{Bundle, Diagnostic, Files, Report, did_you_mean};
 use dramaturg_world::{Extension, Input};
 
 use crate::Calendar;
+use crate::laws::{Book, LawDialect, Laws};
 use crate::regions::{RegionDialect, Regions};
 use crate::scene::{Scene, SceneDialect, Set};
 use crate::services::Services;
@@ -23,6 +24,7 @@ pub struct Show {
     processes: Processes,
     pub(crate) set: Arc<Set>,
     devices: Arc<Devices>,
+    book: Arc<Book>,
 }
 
 /// What compiling gives. There is a show unless the report has errors.
@@ -54,10 +56,11 @@ impl Show {
     ) -> Compiled {
         let (mut regions, mut zone) = (RegionDialect::default(), ZoneCheck);
         let (mut scene, mut services) = (SceneDialect::default(), Services::default());
+        let mut laws = LawDialect::default();
         let mut processes = ProcessDialect::default();
         // A call finds its extension by its dialect's place, so those that have one come first.
         let mut dialects: Vec<&mut dyn Dialect> =
-            vec![&mut regions, &mut scene, &mut services, &mut processes, &mut zone];
+            vec![&mut regions, &mut scene, &mut services, &mut processes, &mut laws, &mut zone];
         dialects.push(&mut devices);
         dialects.extend(others.iter_mut().map(|other| &mut **other as &mut dyn Dialect));
         let (program, report) = dramaturg_script::compile(files, main, &mut dialects);
@@ -67,6 +70,7 @@ impl Show {
                 processes: processes.into_extension(),
                 set: Arc::new(scene.into_set()),
                 devices: Arc::new(devices.into_devices()),
+                book: Arc::new(laws.into_book()),
                 program: Arc::new(program),
             })
         });
@@ -80,6 +84,7 @@ impl Show {
             Box::new(Scene::new(self.set.clone())),
             Box::new(Services::default()),
             Box::new(self.processes.clone()),
+            Box::new(Laws::new(self.book.clone())),
         ];
         // It has no calls, so it needs no place of its own.
         if !self.devices.is_empty() {

@@ -152,6 +152,11 @@ impl<'a> View<'a> {
         Some(columns.get(slot, row))
     }
 
+    /// The living members, in agent order.
+    pub fn group(self, group: GroupId) -> &'a [AgentId] {
+        &self.cast.groups[group.index()]
+    }
+
     pub fn is_in(self, agent: AgentId, group: GroupId) -> bool {
         self.program.template(self.template(agent)).groups.contains(&group)
     }
@@ -186,6 +191,10 @@ pub struct Stage<'a> {
 impl Stage<'_> {
     pub fn view(&self) -> View<'_> {
         self.world.view()
+    }
+
+    pub fn system(&self) -> AgentId {
+        self.world.system
     }
 
     pub fn tick(&self) -> Tick {

@@ -4,6 +4,7 @@
 //! back has finite numbers, and is within the script language's limits.
 
 mod ape;
+mod causal;
 mod convert;
 mod frame;
 mod scenes;

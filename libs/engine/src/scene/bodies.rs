@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use dramaturg_ape::{Body, Point};
+use dramaturg_script::Text;
 use dramaturg_script::program::{AgentId, TemplateId};
-use dramaturg_script::{Text, Value};
 use dramaturg_world::{Stage, Tick, View, ticks_in};
 use serde::{Deserialize, Serialize};
 
@@ -73,9 +73,8 @@ impl Bodies {
         let kept = if set.remembers { ticks_in(MEMORY, view.program.rate) } else { 0 };
         let (now, oldest) = (stage.tick(), Tick(stage.tick().0.saturating_sub(kept)));
         for Track { agent, template, trail, .. } in self.tracks.values_mut() {
-            let solid = set.builds[template].solid;
-            let solid =
-                solid.is_none_or(|code| stage.evaluate(*agent, code) != Some(Value::Bool(false)));
+            let build = &set.builds[template];
+            let solid = !build.matter.is_sensor && build.is_solid(*agent, stage);
             let view = stage.view();
             let stance = Stance {
                 location: view.location(*agent),
@@ -93,6 +92,11 @@ impl Bodies {
 
     pub fn stance(&self, agent: AgentId, tick: Tick) -> Option<Stance> {
         self.tracks[self.orders.get(&agent)?].at(tick)
+    }
+
+    /// In agent order.
+    pub fn all(&self) -> impl Iterator<Item = (AgentId, TemplateId)> {
+        self.tracks.values().map(|track| (track.agent, track.template))
     }
 
     pub fn count(&self) -> usize {

@@ -11,12 +11,20 @@ use dramaturg_script::xml::{Element, Written};
 use dramaturg_script::{Context, Dialect, Type};
 use dramaturg_source::{Diagnostic, Diagnostics, Span, did_you_mean};
 
+use super::motion::{Matter, Solids};
+use super::query::GRAVITY;
 use super::table::{MOVER, TABLE};
 use super::{Build, Set};
 
 /// Who paths are for in a show that declares no mover, and what a `<mover>` leaves out.
 pub(super) const PERSON: Walker =
     Walker { radius: 300.0, height: 1800.0, climb: 350.0, slope: 45.0 };
+
+/// The bounce and the friction of a body that does not give its own. One with mass is like wood. One
+/// without is like the scene, and leaves both to whatever meets it.
+const WOODEN: (f64, f64) = (0.2, 0.5);
+const PASSIVE: (f64, f64) = (0.0, ROUGHEST);
+const ROUGHEST: f64 = 10.0;
 
 const MILLIMETRES_IN: [(&str, f64); 5] =
     [("m", 1000.0), ("cm", 10.0), ("mm", 1.0), ("in", 25.4), ("ft", 304.8)];
@@ -36,6 +44,7 @@ impl SceneDialect {
         let SceneDialect { model, builds, movers, remembers, .. } = self;
         Set {
             scenery: Scenery::of(&model),
+            solids: Solids::new(&builds, &model),
             builds,
             movers,
             remembers,
@@ -147,7 +156,8 @@ impl SceneDialect {
         };
         let solid =
             element.get("solid").map(|solid| context.expression(template, solid, Type::Bool));
-        Some(Build { shape, offset, middle, eye: eye.unwrap_or(middle), solid })
+        let matter = matter(template, element, context);
+        Some(Build { shape, offset, middle, eye: eye.unwrap_or(middle), solid, matter })
     }
 
     /// Takes an object out of the scene, such that it stands where it did while its agent does.
@@ -203,6 +213,38 @@ fn read(
     let mut model = reported(model, file, context.diagnostics())?;
     reported(model.place(scale?, orientation, location), file, context.diagnostics())?;
     Some(model)
+}
+
+fn matter(template: TemplateId, element: &Element, context: &mut Context) -> Matter {
+    let mass = element.get("mass").map(|mass| context.expression(template, mass, Type::Number));
+    let diagnostics = context.diagnostics();
+    let is_sensor = element.flag("sensor", diagnostics);
+    match ["mass", "gravity"].map(|name| element.get(name)) {
+        [Some(mass), _] if is_sensor => {
+            diagnostics.error(mass.span(), "a sensor has no mass: it would fall through the floor")
+        }
+        [Some(mass), _] if mass.trim().parse().is_ok_and(|kg: f64| kg <= 0.0) => {
+            diagnostics.error(mass.span(), "this must be more than 0")
+        }
+        [None, Some(gravity)] => diagnostics.error(gravity.span(), "only a body with mass falls"),
+        _ => {}
+    }
+    let mut number = |name, least: f64, most: f64| {
+        let written = element.get(name)?;
+        let number = written.number(diagnostics)?;
+        if !(least..=most).contains(&number) {
+            diagnostics.error(written.span(), format!("this must be from {least} to {most}"));
+        }
+        Some(number)
+    };
+    let (bounce, friction) = if mass.is_some() { WOODEN } else { PASSIVE };
+    Matter {
+        mass,
+        gravity: number("gravity", -40.0 * GRAVITY, 40.0 * GRAVITY).unwrap_or(GRAVITY),
+        bounce: number("bounce", 0.0, 1.0).unwrap_or(bounce),
+        friction: number("friction", 0.0, ROUGHEST).unwrap_or(friction),
+        is_sensor,
+    }
 }
 
 fn mover(element: &Element, diagnostics: &mut Diagnostics) -> Mover {

@@ -1,6 +1,6 @@
 //! Agents that follow points. While one does, the path owns its location and its velocity.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use dramaturg_ape::Point;
 use dramaturg_script::program::AgentId;
@@ -141,6 +141,10 @@ impl Followers {
 
     pub fn forget(&mut self, agent: AgentId) {
         self.0.remove(&agent);
+    }
+
+    pub fn agents(&self) -> BTreeSet<AgentId> {
+        self.0.keys().copied().collect()
     }
 
     pub fn is_empty(&self) -> bool {

@@ -17,8 +17,8 @@ const MAX_BODIES: usize = 4_096;
 const MAX_PLACES: usize = 1_000;
 
 /// What a trajectory takes when it is not told: millimetres, mm/s² and seconds.
-const RANGE: f64 = 100_000.0;
-const GRAVITY: f64 = 9_810.0;
+pub(super) const RANGE: f64 = 100_000.0;
+pub(super) const GRAVITY: f64 = 9_810.0;
 const FLIGHT_TIME: f64 = 10.0;
 
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! What scenes add to the language.
 
-use dramaturg_script::Type::{Any, Bool, List, Number};
+use dramaturg_script::Type::{Any, Bool, List, Number, Vector};
 use dramaturg_script::vocabulary::{CallSpec, Count, ElementSpec, Param, Table, Takes};
 use dramaturg_script::{Text, Type, Value};
 
@@ -14,11 +14,21 @@ pub(super) enum Call {
     Path,
     Follow,
     Halt,
+    Attach,
+    Unattach,
 }
 
 impl Call {
     /// In the table's order.
-    pub const ALL: [Call; 5] = [Call::Trajectory, Call::Los, Call::Path, Call::Follow, Call::Halt];
+    pub const ALL: [Call; 7] = [
+        Call::Trajectory,
+        Call::Los,
+        Call::Path,
+        Call::Follow,
+        Call::Halt,
+        Call::Attach,
+        Call::Unattach,
+    ];
 }
 
 const fn option(name: &'static str, ty: Type) -> Param {
@@ -32,6 +42,7 @@ const fn effect(name: &'static str, params: &'static [Param], doc: &'static str)
 const REPLY: Param = Param::new("reply", Takes::Reply);
 const TO: Param = Param::new("to", Takes::Places);
 const FROM: Param = Param::new("from", Takes::Place).optional();
+const OBJECT: Param = Param::new("object", Takes::Place);
 const IGNORE: Param = option("ignore", Any);
 const AGO: Param = Param::new("ago", Takes::Seconds).optional();
 const TIMEOUT: Param = Param::new("timeout", Takes::Seconds).optional();
@@ -42,7 +53,7 @@ pub(super) static TABLE: Table = Table {
     elements: &[
         ElementSpec::new("scene", &["show", ""], "file units location? orientation?", "A model of what stands still."),
         ElementSpec::new("mover", &["show", ""], "name radius? height? climb? slope? flies? min? max?", "The build of something that paths are planned for."),
-        ElementSpec::new("body", &["agent"], "radius? height? size? object? file? units? offset? eye? solid?", "The agent's shape in the scene."),
+        ElementSpec::new("body", &["agent"], "radius? height? size? object? file? units? offset? eye? solid? mass? gravity? bounce? friction? sensor?", "The agent's shape in the scene."),
     ],
     calls: &[
         effect("trajectory", &[
@@ -64,6 +75,8 @@ pub(super) static TABLE: Table = Table {
             option("turn", Bool), option("pitch", Bool),
         ], "Moves the agent through points, at a steady speed."),
         effect("halt", &[], "Stops following points."),
+        effect("attach", &[OBJECT, option("offset", Vector)], "Has the agent carry another."),
+        effect("unattach", &[OBJECT, option("velocity", Vector)], "Lets go of an agent that is carried, or throws it."),
     ],
 };
 

@@ -66,6 +66,19 @@ fn the_scene_pages_shows_print_what_follows_them() {
 }
 
 #[test]
+fn the_law_pages_shows_print_what_follows_them() {
+    let page = read("docs/laws.md");
+    let blocks = blocks(&page);
+    let shows = blocks.windows(2).filter(|pair| pair[0].0 == "xml");
+    assert_eq!(shows.clone().count(), 3);
+    for pair in shows {
+        assert_eq!(Show::compile(&Bundle::single(pair[0].1), "show.xml").report.to_string(), "");
+        let printed = play_every_way(&compiled(pair[0].1), &Run { ticks: 90, ..Run::default() });
+        assert_eq!(compare(&printed.unwrap(), pair[1].1), Ok(()));
+    }
+}
+
+#[test]
 fn the_testing_pages_examples_work_on_the_starter() {
     let (page, starter) = (read("docs/testing.md"), read("examples/starter/show.xml"));
     let [("xml", tests), ("json", first_line), ("jsonl", input)] = blocks(&page)[..] else {

@@ -6,6 +6,7 @@ mod extension;
 mod generated;
 mod harness;
 mod language;
+mod laws;
 mod limits;
 mod lives;
 mod mutants;

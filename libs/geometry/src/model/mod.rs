@@ -184,6 +184,11 @@ impl Model {
         Bounds::around(self.vertices(self.spares.get(name)?))
     }
 
+    /// The triangles of a spare mesh, in its body's frame.
+    pub fn spare_triangles(&self, name: &str) -> impl Iterator<Item = [Point; 3]> {
+        self.placed(self.spares.get(name).map_or(&[], Vec::as_slice))
+    }
+
     /// The name, the triangles and the vertices of each spare mesh.
     pub(crate) fn spares(
         &self,
@@ -193,8 +198,8 @@ impl Model {
             .map(|(name, all)| (&**name, self.placed(all), self.vertices(all).collect()))
     }
 
-    /// The triangles of each object.
-    pub(crate) fn objects(&self) -> impl Iterator<Item = impl Iterator<Item = [Point; 3]>> {
+    /// The triangles of each object, in the order of their [`Self::names`].
+    pub fn objects(&self) -> impl Iterator<Item = impl Iterator<Item = [Point; 3]>> {
         self.objects.values().map(|placements| self.placed(placements))
     }
 
