@@ -16,7 +16,7 @@ fn messages(report: &Report) -> String {
     let lines = report
         .diagnostics
         .iter()
-        .map(|it| [&[it.message.clone()], &it.hints[..]].concat().join("; "));
+        .map(|it| [std::slice::from_ref(&it.message), &it.hints[..]].concat().join("; "));
     lines.collect::<Vec<_>>().join("\n")
 }
 
