@@ -21,7 +21,7 @@ class Problem:
     @property
     def domain(self) -> Path:
         own = self.path.with_name(f"{self.path.stem}-domain.hddl")
-        return own if own.exists() else self.path.with_name("domain.hddl")
+        return own if own.exists() else min(self.path.parent.glob("*domain.?ddl"))
 
 
 def sample(root: Path, percentiles: list[int]) -> list[Problem]:
@@ -30,8 +30,8 @@ def sample(root: Path, percentiles: list[int]) -> list[Problem]:
     for track in TRACKS:
         folders = sorted(path for path in (root / track).iterdir() if path.is_dir())
         for index, folder in enumerate(folders):
-            paths = [path for path in folder.glob("*.hddl") if not path.stem.endswith("domain")]
+            paths = [path for path in folder.glob("*.?ddl") if not path.stem.endswith("domain")]
             paths.sort(key=lambda path: (path.stat().st_size, path.name))
-            places = sorted({len(paths) * percentile // 100 for percentile in percentiles})
+            places = sorted({len(paths) * percentile // 100 for percentile in percentiles if paths})
             problems += [Problem(track, HALVES[index % 2], paths[place]) for place in places]
     return problems
