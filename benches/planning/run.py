@@ -7,6 +7,8 @@ planner named, it only reports.
 import argparse
 import json
 import math
+import signal
+import sys
 import tempfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -111,6 +113,8 @@ def arguments() -> argparse.Namespace:
 
 
 def main() -> None:
+    # A planner runs in a session of its own, and is ended only if this unwinds.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     options = arguments()
     problems = [
         problem
