@@ -60,6 +60,11 @@ services:
     command: [serve, qualitative]
     ports: ["127.0.0.1::7700"]
 
+  causal:
+    <<: *dramaturg
+    command: [serve, causal]
+    ports: ["127.0.0.1::7700"]
+
   nats:
     image: ${NATS_IMAGE:-nats:2.11-alpine}
     # The image runs as root, and /var/tmp is a folder of its own that any user can write to.

@@ -22,6 +22,7 @@ mod services;
 mod signals;
 mod sim;
 mod test;
+mod why;
 mod worker;
 
 use std::process::ExitCode;
@@ -57,6 +58,8 @@ enum Command {
     Devices(devices::Args),
     /// Play a recorded run again, and print what `sim` would
     Replay(replay::Args),
+    /// Say which law, process or signal caused an event, in a journal or a show
+    Why(why::Args),
     /// Ask a scene's file about rays, lines of sight and paths
     Ape(ape::Args),
     /// Find a plot for an HDDL or PDDL problem
@@ -92,6 +95,7 @@ fn main() -> ExitCode {
         Command::Send(args) => send::run(args),
         Command::Devices(args) => devices::run(&args),
         Command::Replay(args) => replay::run(&args),
+        Command::Why(args) => why::run(&args),
         Command::Ape(args) => ape::run(&args),
         Command::Plan(args) => plan::run(&args),
         Command::Envision(args) => envision::run(args),

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use dramaturg_engine::{SEMANTICS_VERSION, Tick, lines};
 use dramaturg_live::{ReplayError, Step, recorded_ticks, replay};
@@ -31,9 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let path = args.journal.display();
-    let folder = Folder::open(&args.journal)
-        .map_err(|error| Failure::bad_input(format!("cannot read the journal {path}: {error}")))?;
+    let folder = open(&args.journal)?;
     let end = Tick(args.to_tick.map_or(u64::MAX, |last| last.saturating_add(1)));
     if args.from_tick >= end.0 {
         return Err(Failure::bad_input("--from-tick comes after --to-tick"));
@@ -47,26 +45,16 @@ pub fn run(args: &Args) -> Result<(), Failure> {
                 progress.at(output.tick.0);
                 written = lines::write_output(&mut out, output);
             }
-            Step::Damage(damage) => eprintln!("warning: {damage}"),
-            Step::Jump(tick) => {
-                eprintln!("warning: the journal lacks the ticks just before {tick}")
-            }
-            Step::Semantics(version) => eprintln!(
-                "warning: this was recorded under version {version} of the engine's semantics, \
-                 and may differ under {SEMANTICS_VERSION}"
-            ),
+            other => warn(&other),
         }
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
     drop(progress);
     written.and_then(|()| out.flush()).map_err(Failure::writing)?;
-    let engine = replayed.map_err(|error| match error {
-        ReplayError::Empty => Failure::bad_input(format!("{path}: {error}")),
-        ReplayError::Output(_) | ReplayError::State(_) => Failure::no(error),
-    })?;
+    let engine = replayed.map_err(|error| failure(&args.journal, error))?;
     let reached = engine.next_tick();
     if reached.0 <= args.from_tick {
-        return Err(Failure::bad_input(format!("{path}: {}", ReplayError::Empty)));
+        return Err(failure(&args.journal, ReplayError::Empty));
     } else if let Some(asked) = args.to_tick.filter(|&asked| reached.0 <= asked) {
         eprintln!(
             "warning: the journal has no tick {asked}; the replay ends before tick {reached}"
@@ -78,4 +66,29 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             .map_err(Failure::writing)?;
     }
     Ok(())
+}
+
+pub fn open(journal: &Path) -> Result<Folder, Failure> {
+    let path = journal.display();
+    Folder::open(journal)
+        .map_err(|error| Failure::bad_input(format!("cannot read the journal {path}: {error}")))
+}
+
+pub fn warn(step: &Step) {
+    match step {
+        Step::Tick(_) => {}
+        Step::Damage(damage) => eprintln!("warning: {damage}"),
+        Step::Jump(tick) => eprintln!("warning: the journal lacks the ticks just before {tick}"),
+        Step::Semantics(version) => eprintln!(
+            "warning: this was recorded under version {version} of the engine's semantics, and may \
+             differ under {SEMANTICS_VERSION}"
+        ),
+    }
+}
+
+pub fn failure(journal: &Path, error: ReplayError) -> Failure {
+    match error {
+        ReplayError::Empty => Failure::bad_input(format!("{}: {error}", journal.display())),
+        ReplayError::Output(_) | ReplayError::State(_) => Failure::no(error),
+    }
 }

@@ -22,6 +22,8 @@ enum Service {
     Bridge(crate::devices::ServeArgs),
     /// An auxiliary physics engine: trajectories, lines of sight and paths. Start as many as you like
     Ape(ApeArgs),
+    /// The causal engine, which works out what a show's laws make of its events
+    Causal(worker::Args),
     /// Envisions the states that shows' scenes can reach
     Qualitative(worker::Args),
     /// The narrative planner: plots and repairs. Start as many as you like
@@ -68,6 +70,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     match &args.service {
         Service::Bridge(args) => crate::devices::serve(args),
         Service::Story(args) => run::perform(args, true),
+        Service::Causal(worker) => worker::serve(worker, "causal", async |_, threads| {
+            Ok(dramaturg_causal::offering(threads))
+        }),
         Service::Planner(PlannerArgs { worker, timeout, memory }) => {
             let limits = dramaturg_planner::Limits { time: *timeout, memory: *memory };
             worker::serve(worker, "planner", async |_, threads| {

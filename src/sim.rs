@@ -77,7 +77,7 @@ fn play(rehearsal: &mut Rehearsal, args: &Args) -> io::Result<bool> {
     out.flush().map(|()| raised)
 }
 
-fn read_inputs(show: &Show, path: &Path) -> Result<Vec<(Tick, Input)>, Failure> {
+pub fn read_inputs(show: &Show, path: &Path) -> Result<Vec<(Tick, Input)>, Failure> {
     let bytes = if path == Path::new("-") {
         load::bytes(io::stdin())
     } else {

@@ -85,10 +85,14 @@ pub fn perform(args: &Args, as_service: bool) -> Result<(), Failure> {
 /// A bus within this process, with the services that a lab would have.
 async fn own_bus() -> Result<Bus, Failure> {
     let (bus, empty) = (Bus::in_process(), Scenery::of(&Model::default()));
-    let Offering { identity, jobs, .. } =
-        dramaturg_ape_service::offering(&bus, Threads::new(None), &Service::ALL, empty);
-    let ape = Worker::announce(&bus, identity, jobs).await.map_err(Failure::no)?;
-    tokio::spawn(ape.work(std::future::pending()));
+    let offerings = [
+        dramaturg_ape_service::offering(&bus, Threads::new(None), &Service::ALL, empty),
+        dramaturg_causal::offering(Threads::new(None)),
+    ];
+    for Offering { identity, jobs, .. } in offerings {
+        let worker = Worker::announce(&bus, identity, jobs).await.map_err(Failure::no)?;
+        tokio::spawn(worker.work(std::future::pending()));
+    }
     Ok(bus)
 }
 

@@ -24,4 +24,4 @@ pub use effect::{Effect, Notice, Observed, Released};
 pub use keepsakes::Keepsakes;
 pub use live::{CallError, Ending, Live, Options};
 pub use open::{Afresh, Opening, Start};
-pub use replay::{ReplayError, Step, recorded_ticks, replay};
+pub use replay::{ReplayError, Step, recorded_ticks, replay, replay_with_signals};

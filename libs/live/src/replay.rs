@@ -34,7 +34,24 @@ pub enum ReplayError {
 /// the beginning, until `each` breaks off. Returns the engine as that leaves it.
 pub fn replay(
     archive: &dyn Archive,
+    ticks: (Tick, Tick),
+    each: &mut dyn FnMut(Step<'_>) -> ControlFlow<()>,
+) -> Result<Engine, ReplayError> {
+    play(archive, ticks, false, each)
+}
+
+/// The same for a whole journal, with each tick's signals and their causes.
+pub fn replay_with_signals(
+    archive: &dyn Archive,
+    each: &mut dyn FnMut(Step<'_>) -> ControlFlow<()>,
+) -> Result<Engine, ReplayError> {
+    play(archive, (Tick(0), Tick(u64::MAX)), true, each)
+}
+
+fn play(
+    archive: &dyn Archive,
     (start, end): (Tick, Tick),
+    observes: bool,
     each: &mut dyn FnMut(Step<'_>) -> ControlFlow<()>,
 ) -> Result<Engine, ReplayError> {
     let mut checkpoints = archive.names();
@@ -51,6 +68,7 @@ pub fn replay(
         checkpoints,
         start,
         end,
+        observes,
         head: None,
         engine: None,
         taken: None,
@@ -88,6 +106,7 @@ struct Player<'a> {
     checkpoints: Vec<Name>,
     start: Tick,
     end: Tick,
+    observes: bool,
     head: Option<Link>,
     engine: Option<Engine>,
     /// After which record the live run last took a snapshot, and the tick and the hash here.
@@ -169,6 +188,7 @@ impl Player<'_> {
 
     fn run(&mut self, link: Link, record: &Record) -> Flow {
         let Some(engine) = &mut self.engine else { return ControlFlow::Continue(()) };
+        engine.observe_signals(self.observes);
         while let Some((output, agrees)) = next_tick(engine, &record.entry, self.end) {
             if !agrees {
                 return ControlFlow::Break(Err(ReplayError::Output(output.tick)));

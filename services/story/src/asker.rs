@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use dramaturg_ape::{Query, Question, Scenery};
 use dramaturg_bus::Bytes;
+use dramaturg_causality::Verdict;
 use dramaturg_engine::{Asking, Engine, Outcome, Request, Show, Value};
 use dramaturg_service::{Pool, PoolError, telemetry};
 use dramaturg_wire::{decode_answer, encode_question, scene_store, v1};
@@ -26,6 +27,15 @@ const LONGEST_CALL: Duration = Duration::from_secs(3600);
 const WARM_UP: Duration = Duration::from_secs(120);
 
 const MAX_REASON_CHARS: usize = 2048;
+
+/// What is sent for a request.
+enum Errand {
+    /// A question with its bodies, or why there is none.
+    Ape(Result<Asking, String>),
+    Causal(v1::JudgeRequest),
+    /// Its arguments, as they are.
+    Call,
+}
 
 /// Clones share it.
 #[derive(Clone)]
@@ -84,27 +94,31 @@ impl Asker {
             let patience = Duration::try_from_secs_f64(ticks as f64 / show.rate());
             let deadline = now + patience.unwrap_or(LONGEST_CALL).min(LONGEST_CALL);
             let (asker, scenery, span) = (self.clone(), show.scenery().clone(), span_of(&request));
-            self.runtime.spawn(asker.carry(request, asking, scenery, deadline).instrument(span));
+            let errand = match (engine.sample(request.id), asking) {
+                (Some(sample), _) => Errand::Causal(sample.into()),
+                (None, Some(asking)) => Errand::Ape(asking),
+                (None, None) => Errand::Call,
+            };
+            self.runtime.spawn(asker.carry(request, errand, scenery, deadline).instrument(span));
         }
     }
 
-    async fn carry(
-        self,
-        request: Request,
-        asking: Option<Result<Asking, String>>,
-        scenery: Scenery,
-        deadline: Instant,
-    ) {
+    async fn carry(self, request: Request, errand: Errand, scenery: Scenery, deadline: Instant) {
         let measure = metrics::Asked::begin(&request.service);
-        let outcome = match asking {
-            Some(Err(why)) => Ok(Outcome::Failed(why)),
-            Some(Ok(asking)) => {
+        let outcome = match errand {
+            Errand::Causal(sample) => {
+                let reply =
+                    self.pool.call(&request.service, sample.encode_to_vec().into(), deadline).await;
+                reply.map(read_verdict)
+            }
+            Errand::Ape(Err(why)) => Ok(Outcome::Failed(why)),
+            Errand::Ape(Ok(asking)) => {
                 let reply = self.ask_ape(&asking.question, &scenery, deadline).await;
                 let answer =
                     reply.map(|bytes| decode_answer(asking.question.query.service(), &bytes));
                 answer.map(|answer| answer.map_or_else(unreadable, |answer| asking.outcome(answer)))
             }
-            None => {
+            Errand::Call => {
                 let call = v1::CallRequest { args: request.args.iter().map(Into::into).collect() };
                 let reply =
                     self.pool.call(&request.service, call.encode_to_vec().into(), deadline).await;
@@ -165,6 +179,17 @@ fn unreadable(why: impl std::fmt::Display) -> Outcome {
 fn read_value(reply: Bytes) -> Outcome {
     match v1::CallResponse::decode(reply).map(|it| it.value.map(Value::try_from).transpose()) {
         Ok(Ok(value)) => Outcome::Ok(value),
+        Ok(Err(malformed)) => unreadable(malformed),
+        Err(undecodable) => unreadable(undecodable),
+    }
+}
+
+fn read_verdict(reply: Bytes) -> Outcome {
+    match v1::JudgeResponse::decode(reply).map(Verdict::try_from) {
+        Ok(Ok(verdict)) => Some(verdict.into_value()).filter(Value::is_within_limits).map_or_else(
+            || unreadable("it is more than a value can hold"),
+            |it| Outcome::Ok(Some(it)),
+        ),
         Ok(Err(malformed)) => unreadable(malformed),
         Err(undecodable) => unreadable(undecodable),
     }

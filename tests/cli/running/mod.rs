@@ -2,6 +2,7 @@
 
 mod journal;
 mod lab;
+mod laws;
 mod run;
 mod samples;
 mod services;
