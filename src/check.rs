@@ -8,6 +8,7 @@ use dramaturg_engine::{Report, Severity};
 
 use crate::failure::Failure;
 use crate::load::{self, Folder};
+use crate::sound;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,7 +21,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let folder = Folder::of(&args.show)?;
-    let (_, report) = Suite::compile(&folder, &folder.main, &folder.tests());
+    let (suite, mut report) = Suite::compile(&folder, &folder.main, &folder.tests());
+    suite.iter().for_each(|suite| sound::check_files(suite.show(), &folder, &mut report));
     if args.json {
         print_json(&report).map_err(Failure::writing)?;
         return if report.has_errors() { Err(Failure::NOT_LOADED) } else { Ok(()) };

@@ -13,6 +13,7 @@ use crate::failure::Failure;
 pub const MAIN_FILE: &str = "show.xml";
 
 /// A show's folder, and its first file.
+#[derive(Clone)]
 pub struct Folder {
     pub path: PathBuf,
     pub main: String,

@@ -21,6 +21,7 @@ mod serve;
 mod services;
 mod signals;
 mod sim;
+mod sound;
 mod test;
 mod why;
 mod worker;

@@ -20,6 +20,8 @@ enum Service {
     Story(run::Args),
     /// The bridge to a show's devices
     Bridge(crate::devices::ServeArgs),
+    /// The audio engine, which plays a show's sound
+    Sound(crate::sound::ServeArgs),
     /// An auxiliary physics engine: trajectories, lines of sight and paths. Start as many as you like
     Ape(ApeArgs),
     /// The causal engine, which works out what a show's laws make of its events
@@ -69,6 +71,7 @@ fn ape_service(name: &str) -> Result<dramaturg_ape::Service, &'static str> {
 pub fn run(args: &Args) -> Result<(), Failure> {
     match &args.service {
         Service::Bridge(args) => crate::devices::serve(args),
+        Service::Sound(args) => crate::sound::serve(args),
         Service::Story(args) => run::perform(args, true),
         Service::Causal(worker) => worker::serve(worker, "causal", async |_, threads| {
             Ok(dramaturg_causal::offering(threads))

@@ -9,6 +9,7 @@ use dramaturg_engine::{Event, Input, Mishaps, Rehearsal, Show, Tick, lines};
 use crate::failure::Failure;
 use crate::load;
 use crate::progress::Progress;
+use crate::sound::Recordings;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,6 +36,9 @@ pub struct Args {
     /// Lose this share of them, from 0 to 1
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = up_to::<1>, env = "DRAMATURG_LOSS")]
     loss: f64,
+    /// Mix the show's sound to a WAV file. Its commands then last as long as their sounds
+    #[arg(long, value_name = "[NAME=]FILE", env = "DRAMATURG_SOUND_FILE")]
+    sound: Vec<String>,
 }
 
 fn up_to<const MOST: u32>(text: &str) -> Result<f64, String> {
@@ -50,27 +54,33 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let calendar = show.calendar();
     let start =
         args.start.as_deref().map_or(Ok(calendar.default_start()), |start| calendar.instant(start));
-    let mut rehearsal = Rehearsal::new(show, args.seed, start.map_err(Failure::bad_input)?);
+    let start = start.map_err(Failure::bad_input)?;
+    let recordings = Recordings::create(&show, &args.show, &args.sound)?;
+    let mut rehearsal = Rehearsal::new(show, args.seed, start);
     rehearsal.mishaps = Mishaps { delay: args.delay, loss: args.loss };
     inputs.into_iter().flatten().for_each(|(tick, input)| rehearsal.schedule(tick, input));
-    match play(&mut rehearsal, args).map_err(Failure::writing)? {
+    match play(&mut rehearsal, recordings, args).map_err(Failure::writing)? {
         true => Err(Failure::NO),
         false => Ok(()),
     }
 }
 
-/// Says whether there was an exception.
-fn play(rehearsal: &mut Rehearsal, args: &Args) -> io::Result<bool> {
+/// Says whether there was an exception, or a sound that failed.
+fn play(rehearsal: &mut Rehearsal, mut recordings: Recordings, args: &Args) -> io::Result<bool> {
     let (mut out, mut progress) =
         (BufWriter::new(io::stdout().lock()), Progress::of_ticks(args.ticks));
     let (end, mut raised) = (Tick(args.ticks), false);
     while rehearsal.engine.next_tick() < end && !rehearsal.engine.is_stopped() {
-        let output = rehearsal.tick();
+        let output = rehearsal.tick_leaving(|command| recordings.take(command));
         raised |= output.events.iter().any(|event| matches!(event, Event::Error { .. }));
         lines::write_output(&mut out, &output)?;
         progress.at(output.tick.0);
-        rehearsal.skip_idle(end);
+        match recordings.is_empty() {
+            true => rehearsal.skip_idle(end),
+            false => recordings.play(&output, rehearsal)?,
+        }
     }
+    raised |= recordings.finish()?;
     if args.state {
         lines::write_state(&mut out, &rehearsal.engine)?;
     }

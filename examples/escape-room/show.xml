@@ -1,7 +1,7 @@
 <!-- An hour to find a code and get out. While it runs, try: dramaturg send Game BEGIN Owls -->
 <show name="Escape Room" rate="20">
   <client name="screen" kind="gfx"/>
-  <client name="speakers" kind="aud"/>
+  <sound name="speakers" folder="sounds"/>
 
   <include file="devices.xml"/>
   <include file="game.xml"/>

@@ -2,7 +2,8 @@
 <show name="Kiosk" rate="10" timezone="Europe/Berlin">
   <client name="screen" kind="gfx"/>
   <client name="speakers" kind="aud"/>
-  <client name="props" kind="sfx"/>
+
+  <device name="projector" protocol="pjlink" host="127.0.0.1"/>
 
   <include file="hours.xml"/>
   <include file="guide.xml"/>

@@ -10,7 +10,9 @@ from rig import PATIENCE, ROOT, Show, until
 
 PAGE = (ROOT / "docs" / "devices.md").read_text("utf-8")
 FIRST, *OTHERS = re.findall(r"^```xml\n(.*?)^```$", PAGE, re.M | re.S)
-GAME = '<agent name="Game"><var name="dial" value="0"/><action signal="KEY"/></agent>'
+SIGNALS = ["KEY", "PAD", "CUE", "FINALE", "DOOR", "TROUBLE", "BEGIN"]
+ACTIONS = "".join(f'<action signal="{signal}"/>' for signal in SIGNALS)
+GAME = f'<agent name="Game"><var name="dial" value="0"/>{ACTIONS}</agent>'
 
 
 def sacn_node():

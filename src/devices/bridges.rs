@@ -50,7 +50,7 @@ impl Bridges {
         reporter: &Reporter,
     ) -> Result<Bridges, Failure> {
         let devices = room.devices(show)?;
-        let mocks = mocks.among(&devices)?;
+        let mocks = mocks.among(show)?;
         let needed: BTreeSet<&str> = devices.iter().map(|(_, device)| &*device.bridge).collect();
         // The default one is there for an edit that adds the first device.
         let names = match share {

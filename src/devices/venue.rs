@@ -53,11 +53,16 @@ impl Room {
 }
 
 impl Mocks {
-    pub fn among(&self, devices: &Devices) -> Result<BTreeSet<String>, Failure> {
-        let mut mocks = BTreeSet::new();
+    pub fn has(&self, name: &str) -> bool {
+        self.mock.iter().any(|mock| ["*", name].contains(&mock.trim()))
+    }
+
+    pub fn among(&self, show: &Show) -> Result<BTreeSet<String>, Failure> {
+        let (devices, mut mocks) = (show.devices(), BTreeSet::new());
         for name in self.mock.iter().map(|name| name.trim()).filter(|name| !name.is_empty()) {
             match name {
                 "*" => mocks.extend(devices.names().map(String::from)),
+                _ if show.rooms().iter().any(|room| room.name == name) => {}
                 _ => {
                     _ = mocks.insert(
                         devices[devices.named(name).map_err(Failure::bad_input)?].name.clone(),

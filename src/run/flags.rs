@@ -79,6 +79,9 @@ pub struct Args {
     #[command(flatten)]
     pub mocks: Mocks,
 
+    #[command(flatten)]
+    pub sound: crate::sound::Flags,
+
     /// The journal's folder [default: one for this show, in your state folder]
     #[arg(long, env = "DRAMATURG_JOURNAL", help_heading = "Journal", value_name = "DIR")]
     journal: Option<PathBuf>,

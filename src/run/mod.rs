@@ -20,6 +20,7 @@ use crate::devices::{Bridges, Share};
 use crate::failure::Failure;
 use crate::load;
 use crate::signals::Signals;
+use crate::sound::{Playing, Rooms};
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     perform(args, false)
@@ -49,18 +50,23 @@ pub fn perform(args: &Args, as_service: bool) -> Result<(), Failure> {
             Bridges::open(&bus, &show, (&args.room, &args.mocks), share, &reporter).await?;
         // A bridge comes whether or not its devices do, and must not miss the first commands.
         config.live.wait_for.extend_from_slice(&bridges.names);
+        let mut rooms = Rooms::default();
         let performance = async {
+            let playing = Playing { show: &show, path: &args.show, flags: &args.sound, bus: &bus };
+            // In a lab, the story engine has only the rooms that it is told to have.
+            rooms = playing.start(!as_service, |room| args.mocks.has(room), &reporter).await?;
+            config.live.wait_for.extend(rooms.joining());
             let story =
                 Story::start(show.clone(), config, reporter.clone()).await.map_err(failure)?;
             bridges.join();
             if args.watch {
-                watch::start(
-                    load::Folder::of(&args.show)?,
-                    show,
-                    story.handle(),
-                    bridges.editor(&args.room),
-                )
-                .map_err(Failure::no)?;
+                let (devices, sound) = (bridges.editor(&args.room), rooms.editor());
+                let edit = move |show: &_| {
+                    devices(show);
+                    sound(show);
+                };
+                watch::start(load::Folder::of(&args.show)?, show, story.handle(), edit)
+                    .map_err(Failure::no)?;
             }
             let stopped = stop(&mut signals, story.handle(), &reporter);
             tokio::select! {
@@ -69,7 +75,7 @@ pub fn perform(args: &Args, as_service: bool) -> Result<(), Failure> {
             }
         };
         let ending = performance.await;
-        bridges.stop().await;
+        tokio::join!(bridges.stop(), rooms.stop());
         ending
     });
     runtime.shutdown_background();

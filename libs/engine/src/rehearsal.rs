@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use dramaturg_ape::Service;
 use dramaturg_causality::Sample;
-use dramaturg_world::{Input, Outcome, Output, RequestId, Tick, ticks_in};
+use dramaturg_world::{Command, Input, Outcome, Output, RequestId, Tick, ticks_in};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::{Calendar, Engine, Show};
@@ -75,8 +75,14 @@ impl Rehearsal {
     /// Runs a tick. Commands finish, and an APE and the causal engine answer, at once, as the next
     /// tick will hear. No other service is there.
     pub fn tick(&mut self) -> Output {
+        self.tick_leaving(|_| false)
+    }
+
+    /// The same, but for the commands that the caller will `schedule` the replies to.
+    pub fn tick_leaving(&mut self, is_left: impl Fn(&Command) -> bool) -> Output {
         let output = self.tick_unanswered();
-        self.answer(&output, |_| false);
+        let left: Vec<_> = output.commands().filter(|it| is_left(it)).map(|it| it.done).collect();
+        self.answer(&output, |request| left.contains(&Some(request)));
         output
     }
 

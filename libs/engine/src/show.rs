@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use dramaturg_ape::{Mover, Scenery};
+use dramaturg_audio::{Room, SoundDialect};
 use dramaturg_devices::{DeviceDialect, Devices, Venue, Wanted};
 use dramaturg_qualitative::{ProcessDialect, Processes};
 use dramaturg_script::limits::value_refusal;
@@ -25,6 +26,7 @@ pub struct Show {
     pub(crate) set: Arc<Set>,
     devices: Arc<Devices>,
     book: Arc<Book>,
+    rooms: Vec<Arc<Room>>,
 }
 
 /// What compiling gives. There is a show unless the report has errors.
@@ -58,10 +60,12 @@ impl Show {
         let (mut scene, mut services) = (SceneDialect::default(), Services::default());
         let mut laws = LawDialect::default();
         let mut processes = ProcessDialect::default();
+        let mut sound = SoundDialect::default();
         // A call finds its extension by its dialect's place, so those that have one come first.
         let mut dialects: Vec<&mut dyn Dialect> =
             vec![&mut regions, &mut scene, &mut services, &mut processes, &mut laws, &mut zone];
         dialects.push(&mut devices);
+        dialects.push(&mut sound);
         dialects.extend(others.iter_mut().map(|other| &mut **other as &mut dyn Dialect));
         let (program, report) = dramaturg_script::compile(files, main, &mut dialects);
         let show = program.map(|program| {
@@ -71,6 +75,7 @@ impl Show {
                 set: Arc::new(scene.into_set()),
                 devices: Arc::new(devices.into_devices()),
                 book: Arc::new(laws.into_book()),
+                rooms: sound.into_rooms(),
                 program: Arc::new(program),
             })
         });
@@ -135,6 +140,11 @@ impl Show {
         let Compiled { show, report } =
             Self::assemble(venue, &self.bundle().main, DeviceDialect::at(venue), &mut []);
         (show.map(|show| show.devices.clone()), report)
+    }
+
+    /// Its `<sound>`s.
+    pub fn rooms(&self) -> &[Arc<Room>] {
+        &self.rooms
     }
 
     /// All that the compiler read.

@@ -16,6 +16,7 @@ use prost::Message;
 
 pub use client::{Client, Event};
 pub use outbox::Backlog;
+pub use schedule::Schedule;
 
 /// A show's frames of poses, which the bus keeps in order.
 pub async fn poses(

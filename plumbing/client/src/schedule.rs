@@ -16,7 +16,7 @@ fn key(id: v1::CommandId) -> Key {
 
 /// A command is known by its turn, which counts those that have been added.
 #[derive(Default)]
-pub(crate) struct Schedule {
+pub struct Schedule {
     turns: u64,
     queued: BTreeMap<u64, v1::Command>,
     running: BTreeMap<Key, (v1::Command, Instant)>,

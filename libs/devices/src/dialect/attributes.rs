@@ -50,6 +50,18 @@ impl<'a> Attributes<'a> {
         }
     }
 
+    /// Which of some attributes it has, if it has just one.
+    pub fn one_of(&mut self, names: &[&'static str]) -> Option<&'static str> {
+        let given: Vec<_> = names.iter().filter(|name| self.has(name)).collect();
+        if let [name] = given[..] {
+            return Some(name);
+        }
+        let message =
+            format!("this <{}> needs exactly one of {}", self.element.name, names.join(", "));
+        self.diagnostics.error(self.element.span, message);
+        None
+    }
+
     /// Reports an error at an attribute, or at the element if it has none of that name.
     pub fn error(&mut self, name: &'static str, message: impl Into<String>) {
         let span = self.get(name).map_or(self.element.span, Written::span);

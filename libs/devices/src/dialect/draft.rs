@@ -1,6 +1,6 @@
 //! A `<device>` as it is being read: the framework's part, round which a protocol reads its own.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, RangeInclusive};
 use std::time::Duration;
 
 use dramaturg_script::names::Form;
@@ -183,6 +183,21 @@ impl Outlet {
             "" => "only one output of a device can be without a name".into(),
             _ => format!("this device already has an output named {name}"),
         })
+    }
+
+    /// Makes it a level of whole numbers: those of `all`, or of its own `range` within that.
+    pub(crate) fn make_whole_level(&mut self, output: &mut Attributes, all: RangeInclusive<f64>) {
+        let (mut low, mut high, mut step) = (*all.start(), *all.end(), None);
+        if let Kind::Level { low: own_low, high: own_high, step: own_step } = self.kind {
+            step = own_step;
+            if output.has("range") {
+                if !all.contains(&own_low) || !all.contains(&own_high) {
+                    output.error("range", format!("this range must be within {low} to {high}"));
+                }
+                (low, high) = (own_low, own_high);
+            }
+        }
+        (self.kind, self.safe) = (Kind::Level { low, high, step: step.or(Some(1.0)) }, None);
     }
 
     fn read_safety(&mut self, attributes: &mut Attributes) {

@@ -23,7 +23,7 @@ use crate::limits::MAX_DEVICES;
 macro_rules! local {
     () => {
         "host? listen? interface? from? port? baud? transport? framing? ahead? end? \
-         universe? channel? priority? user? password? prefix? status? \
+         universe? channel? priority? user? password? prefix? status? token? tls? id? format? poll? \
          units? axes? turn? origin? grace? silence?"
     };
 }
@@ -36,11 +36,13 @@ static TABLE: Table = Table {
             "A light, a prop, a sensor or a tracker, which commands call by its name."),
         ElementSpec::new("input", &["device"],
             "to? signal? variable? pose? type? when? scale? debounce? rate? offset? smooth? silence? \
-             address? topic? field? line? universe? channel? bits? tracker?",
+             address? topic? field? line? universe? channel? bits? tracker? \
+             note? control? program? msc? sysex? timecode? coil? discrete? register? analog? signed? path? method?",
             "Something that a device says, and the signal, variable or pose that it becomes."),
         ElementSpec::new("output", &["device"],
             "name? type? range? step? safe? longest? every? on? off? \
-             address? args? types? topic? payload? field? retain? will? line?",
+             address? args? types? topic? payload? field? retain? will? line? \
+             channel? note? control? program? msc? sysex? coil? register? signed? path? method?",
             "Something that a device can be told."),
     ],
     calls: &[],

@@ -1,10 +1,15 @@
 //! The protocols. Each reads its own attributes, and has its own bytes for readings and values.
 
+mod dialogue;
 pub mod dmx;
+pub mod http;
 mod lines;
+mod midi;
+mod modbus;
 pub mod mqtt;
 mod osc;
 mod payload;
+mod pjlink;
 mod psn;
 mod template;
 mod transport;
@@ -15,6 +20,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use dramaturg_script::Value;
 
+pub use dialogue::{Dialogue, Step};
 pub use transport::{Host, Network, Transport};
 
 use crate::dialect::Draft;
@@ -32,6 +38,10 @@ pub(crate) const PROTOCOLS: &[(&str, Reader)] = &[
     ("tcp", |draft| Protocol::Lines(lines::read(draft, Transport::tcp))),
     ("udp", |draft| Protocol::Lines(lines::read(draft, Transport::udp))),
     ("psn", |draft| Protocol::Psn(psn::read(draft))),
+    ("midi", |draft| Protocol::Midi(midi::read(draft))),
+    ("modbus", |draft| Protocol::Modbus(modbus::read(draft))),
+    ("pjlink", |draft| Protocol::PjLink(pjlink::read(draft))),
+    ("http", |draft| Protocol::Http(http::read(draft))),
 ];
 
 #[derive(Debug, PartialEq)]
@@ -41,6 +51,10 @@ pub enum Protocol {
     Mqtt(mqtt::Mqtt),
     Lines(lines::Lines),
     Psn(psn::Psn),
+    Midi(midi::Midi),
+    Modbus(modbus::Modbus),
+    PjLink(pjlink::PjLink),
+    Http(http::Http),
 }
 
 /// A protocol that is only a [`Codec`] on a [`Transport`], and so needs no shell of its own.
@@ -148,6 +162,7 @@ impl Protocol {
             Protocol::Dmx(dmx::Dmx::Desk(desk)) => Some(desk),
             Protocol::Lines(lines) => Some(lines),
             Protocol::Psn(psn) => Some(psn),
+            Protocol::Midi(midi) => Some(midi),
             _ => None,
         }
     }
@@ -158,6 +173,7 @@ impl Protocol {
             Protocol::Dmx(dmx::Dmx::Fixture(fixture)) => {
                 Some((fixture.universe.transport.claim()?.0, true))
             }
+            Protocol::Http(http) => http.transport.claim(),
             _ => self.plain()?.transport().claim(),
         }
     }
@@ -167,6 +183,9 @@ impl Protocol {
         match self {
             Protocol::Dmx(dmx::Dmx::Fixture(fixture)) => fixture.to_string(),
             Protocol::Mqtt(mqtt) => mqtt.broker.to_string(),
+            Protocol::Modbus(modbus::Modbus { transport, .. })
+            | Protocol::PjLink(pjlink::PjLink { transport, .. })
+            | Protocol::Http(http::Http { transport, .. }) => transport.to_string(),
             _ => self.plain().map(|plain| plain.transport().to_string()).unwrap_or_default(),
         }
     }
@@ -175,6 +194,9 @@ impl Protocol {
     pub fn inlet(&self, at: usize) -> String {
         match self {
             Protocol::Mqtt(mqtt) => mqtt.inlets[at].topic.clone(),
+            Protocol::Modbus(modbus) => modbus.inlets[at].to_string(),
+            Protocol::PjLink(pjlink) => pjlink.inlets[at].command().into(),
+            Protocol::Http(http) => http.inlets[at].to_string(),
             _ => self.plain().map(|plain| plain.inlet(at)).unwrap_or_default(),
         }
     }
@@ -184,6 +206,9 @@ impl Protocol {
         match self {
             Protocol::Dmx(dmx::Dmx::Fixture(fixture)) => fixture.channels[at].to_string(),
             Protocol::Mqtt(mqtt) => mqtt.outlets[at].topic.to_string(),
+            Protocol::Modbus(modbus) => modbus.outlets[at].to_string(),
+            Protocol::PjLink(_) => pjlink::SETTINGS[at].command().into(),
+            Protocol::Http(http) => http.outlets[at].to_string(),
             _ => self.plain().map(|plain| plain.outlet(at)).unwrap_or_default(),
         }
     }

@@ -82,6 +82,10 @@ impl Payload {
         self.wording.words(values)
     }
 
+    pub fn is_json(&self) -> bool {
+        matches!(self.form, Form::Json(_) | Form::Field(_))
+    }
+
     pub fn write(&self, values: &[Value]) -> Result<String, Unsendable> {
         let words = self.words(values);
         match &self.form {
@@ -163,6 +167,10 @@ pub(crate) struct Fields(Vec<Vec<String>>);
 impl Fields {
     pub fn read(input: &mut Attributes) -> Option<Fields> {
         Some(Fields(input.text("field")?.split_whitespace().map(path).collect()))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|path| path.join("."))
     }
 
     /// None if one of them is missing, null or empty: that is how Zigbee2MQTT says "no press".

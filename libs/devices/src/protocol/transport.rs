@@ -30,6 +30,10 @@ pub enum Transport {
         port: Option<String>,
         baud: u32,
     },
+    /// One of the system's MIDI ports.
+    Midi {
+        port: Option<String>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,6 +83,17 @@ impl Transport {
         Transport::Tcp { host, network }
     }
 
+    /// For a protocol in which only the bridge connects, by default to `port`.
+    pub(crate) fn tcp_to(device: &mut Attributes, port: u16) -> Transport {
+        Transport::Tcp { host: Host::read(device, Some(port)), network: Network::outgoing(device) }
+    }
+
+    /// Where it connects, if it does and that is known.
+    pub fn host(&self) -> Option<(&Host, &Network)> {
+        let Transport::Tcp { host, network } = self else { return None };
+        Some((host.as_ref()?, network))
+    }
+
     pub(crate) fn serial(device: &mut Attributes) -> Transport {
         Transport::serial_at(device, BAUD)
     }
@@ -99,7 +114,9 @@ impl Transport {
             Transport::TcpListener { listen, .. } => {
                 Some((format!("the TCP port {listen}"), false))
             }
-            Transport::Serial { port, .. } => Some((format!("the port {}", port.as_ref()?), false)),
+            Transport::Serial { port, .. } | Transport::Midi { port } => {
+                Some((format!("the port {}", port.as_ref()?), false))
+            }
             Transport::Udp { .. } | Transport::Tcp { .. } => None,
         }
     }
@@ -166,6 +183,10 @@ impl Network {
             .into()
     }
 
+    pub(crate) fn admits_all(&self) -> bool {
+        self.from.is_empty()
+    }
+
     /// Whether `from=` lets a sender be heard.
     pub fn admits(&self, sender: IpAddr) -> bool {
         let within = |&(network, length): &(IpAddr, u32)| match (network, sender.to_canonical()) {
@@ -202,7 +223,7 @@ impl fmt::Display for Transport {
             }
             Transport::Tcp { host, network } => (host.as_ref(), None, network),
             Transport::TcpListener { listen, network } => (None, Some(listen), network),
-            Transport::Serial { port, .. } => {
+            Transport::Serial { port, .. } | Transport::Midi { port } => {
                 return f.write_str(port.as_deref().unwrap_or("nowhere"));
             }
         };

@@ -9,7 +9,7 @@ use crate::rig::{Bench, device, now, plain};
 
 const ROUNDS: usize = 10_000;
 
-fn damaged(sample: &[u8], rng: &mut Rng) -> Vec<u8> {
+pub fn damaged(sample: &[u8], rng: &mut Rng) -> Vec<u8> {
     let mut bytes = sample.to_vec();
     for _ in 0..rng.usize(0..4) {
         // Most of what a parser decides is in the headers.

@@ -1,7 +1,10 @@
 mod board;
 mod check;
 mod codecs;
+mod dialogues;
 mod fuzz;
+mod hooks;
+mod midi;
 mod rig;
 mod sensing;
 mod wanted;

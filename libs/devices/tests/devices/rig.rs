@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use dramaturg_devices::protocol::{Heard, Now, Plain};
-use dramaturg_devices::{Action, Board, Device, DeviceDialect, DeviceId, Devices, Phase};
+use dramaturg_devices::{Action, Board, Device, DeviceDialect, DeviceId, Devices, Phase, Venue};
 use dramaturg_script::{Program, Value};
 use dramaturg_source::{Bundle, Files, Report};
 use dramaturg_world::{CommandId, Input};
@@ -32,6 +32,32 @@ pub fn show(xml: &str) -> (Arc<Program>, Arc<Devices>) {
 
 pub fn device(xml: &str) -> Arc<Device> {
     show(xml).1.iter().next().unwrap().1.clone()
+}
+
+/// The first device, as a venue has it.
+pub fn device_at(xml: &str, venue: &str) -> Arc<Device> {
+    let bundle = bundle(xml);
+    let mut files = Venue::new(&bundle);
+    files.add_file("venue.xml", venue.into());
+    let (_, devices, report) = compile(&files, DeviceDialect::at(&files));
+    assert_eq!(report.to_string(), "");
+    devices.iter().next().unwrap().1.clone()
+}
+
+pub fn errors(xml: &str) -> String {
+    compile(&bundle(xml), DeviceDialect::default()).2.to_string()
+}
+
+/// A reading as its inlet and values, or what is wrong with a piece of garbage.
+pub fn told(heard: &Heard) -> Option<String> {
+    match heard {
+        Heard::Reading(it) => {
+            let values: Vec<_> = it.values.iter().map(Value::to_string).collect();
+            Some(format!("{}: {}", it.inlet, values.join(",")))
+        }
+        Heard::Garbage(why) => Some((*why).into()),
+        Heard::Other(_) => None,
+    }
 }
 
 pub fn plain(device: &Device) -> &dyn Plain {

@@ -87,6 +87,10 @@ impl Suite {
         (show.map(|show| Suite { show, tests: reader.tests }), report)
     }
 
+    pub fn show(&self) -> &Arc<Show> {
+        &self.show
+    }
+
     /// Runs a test. If it fails, the report has the step, and what happened instead.
     pub fn run(&self, test: &Test) -> Result<(), Report> {
         run::run(&self.show, test).map_err(|failure: Diagnostic| {

@@ -1,6 +1,10 @@
 //! The task that each device, or each universe, has; and how it speaks with the rack.
 
+mod calls;
+mod dialogue;
 mod dmx;
+mod hooks;
+mod midi;
 mod mqtt;
 mod net;
 mod stream;
@@ -47,6 +51,18 @@ pub(crate) fn device(
             match (&device.protocol, device.protocol.plain()) {
                 (_, Some(plain)) => carry(&device, plain, &hub, teller, writes).await,
                 (Protocol::Mqtt(mqtt), _) => mqtt::serve(mqtt, teller, writes).await,
+                (Protocol::Modbus(modbus), _) => {
+                    dialogue::serve(modbus.dialogue(), &modbus.transport, teller, writes).await
+                }
+                (Protocol::PjLink(pjlink), _) => {
+                    dialogue::serve(pjlink.dialogue(), &pjlink.transport, teller, writes).await
+                }
+                (Protocol::Http(http), _) => match &http.transport {
+                    Transport::TcpListener { listen, network } => {
+                        hooks::serve(http, (*listen, network), teller, writes).await
+                    }
+                    _ => calls::serve(http, teller, writes).await,
+                },
                 (_, None) => unreachable!("each protocol that is not plain has a port"),
             }
         };
@@ -77,6 +93,9 @@ async fn carry(
         Transport::TcpListener { listen, network } => {
             let needs_peer = !device.outlets.is_empty();
             stream::listen(plain, (*listen, network), needs_peer, teller, writes).await
+        }
+        Transport::Midi { port } => {
+            midi::serve((device, plain), port.as_deref(), teller, writes).await
         }
         Transport::Serial { port, baud } => {
             stream::serve(plain, stream::serial(port.as_deref(), *baud)?, teller, writes).await

@@ -15,7 +15,7 @@ use super::net::{self, Interface, doing, in_time};
 use super::{Teller, Writes, now};
 
 /// Connections to one listening device. More are closed at once.
-const MAX_PEERS: usize = 64;
+pub(super) const MAX_PEERS: usize = 64;
 
 /// Messages that wait for one of them. One that falls further behind is dropped.
 const QUEUED: usize = 2048;

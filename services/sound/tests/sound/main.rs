@@ -1,0 +1,5 @@
+//! The audio engine's shell, against files that sox writes and reads.
+
+mod files;
+mod recording;
+mod studio;
