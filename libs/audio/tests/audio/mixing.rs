@@ -158,7 +158,7 @@ fn a_well_made_loop_is_left_as_it_is_at_any_rate() {
         let mut rig = Rig::new(MONO);
         rig.say(&format!(
             "A loop {hertz}-{rate}-{}",
-            if rate % 10 == 0 { rate / 10 } else { rate }
+            if rate.is_multiple_of(10) { rate / 10 } else { rate }
         ))
         .wait(1.0);
         rig
