@@ -55,6 +55,11 @@ services:
     command: [serve, planner]
     ports: ["127.0.0.1::7700"]
 
+  mediator:
+    <<: *dramaturg
+    command: [serve, mediator]
+    ports: ["127.0.0.1::7700"]
+
   qualitative:
     <<: *dramaturg
     command: [serve, qualitative]

@@ -7,7 +7,7 @@ scrape_configs:
       credentials_file: /prometheus/token
     # Docker's DNS gives the address of every replica of a service.
     dns_sd_configs:
-      - names: [story, ape, planner, qualitative, causal]
+      - names: [story, ape, planner, mediator, qualitative, causal]
         type: A
         port: 7700
         refresh_interval: 5s

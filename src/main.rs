@@ -22,7 +22,9 @@ mod services;
 mod signals;
 mod sim;
 mod sound;
+mod stubs;
 mod test;
+mod verify;
 mod why;
 mod worker;
 
@@ -51,6 +53,10 @@ enum Command {
     Test(test::Args),
     /// Run a show in virtual time, and print what it does as JSON lines
     Sim(sim::Args),
+    /// Search for any behaviour of visitors that strands a show's story
+    Verify(verify::Args),
+    /// Write a show to fill in, for an HDDL domain and its problem
+    Stubs(stubs::Args),
     /// Run a show live, for clients to connect to
     Run(run::Args),
     /// Send a signal into a running show
@@ -92,6 +98,8 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Test(args) => test::run(&args),
         Command::Sim(args) => sim::run(&args),
+        Command::Verify(args) => verify::run(&args),
+        Command::Stubs(args) => stubs::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Send(args) => send::run(args),
         Command::Devices(args) => devices::run(&args),

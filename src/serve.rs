@@ -26,6 +26,8 @@ enum Service {
     Ape(ApeArgs),
     /// The causal engine, which works out what a show's laws make of its events
     Causal(worker::Args),
+    /// The searches that keep stories whole
+    Mediator(worker::Args),
     /// Envisions the states that shows' scenes can reach
     Qualitative(worker::Args),
     /// The narrative planner: plots and repairs. Start as many as you like
@@ -84,6 +86,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         }
         Service::Qualitative(args) => worker::serve(args, "qualitative", async |_, threads| {
             Ok(dramaturg_qualitative_service::offering(threads))
+        }),
+        Service::Mediator(args) => worker::serve(args, "mediator", async |_, threads| {
+            Ok(dramaturg_mediator::offering(threads))
         }),
         Service::Ape(ApeArgs { worker, provide, scene }) => {
             let model = scene.as_deref().map(scene::read).transpose()?;

@@ -48,6 +48,7 @@
   <init><gfxcommand>system make {@SELF} as prop</gfxcommand></init>
   <var name="location" value="2000 1500 2400"/>
   <body radius="30" mass="0.3"/>
+  <action signal="TOUCH"><audcommand hold="n">Stone play knock.wav</audcommand></action>
 </agent>
 
 <!-- Its location is the visitor's eye. -->

@@ -126,7 +126,9 @@ def test_ticks_with_no_input_make_no_spans(tmp_path, monkeypatch):
 
 def test_a_collector_that_never_answers_holds_nothing_up(tmp_path, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as hung:
-        monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", f"http://127.0.0.1:{hung.getsockname()[1]}")
+        monkeypatch.setenv(
+            "OTEL_EXPORTER_OTLP_ENDPOINT", f"http://127.0.0.1:{hung.getsockname()[1]}"
+        )
         # A show that waited for one export would outlast the test's patience.
         monkeypatch.setenv("OTEL_EXPORTER_OTLP_TIMEOUT", str(int(10_000 * PATIENCE)))
         monkeypatch.setenv("OTEL_BSP_MAX_QUEUE_SIZE", "16")

@@ -78,7 +78,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let work = async {
         match &args.fire {
             Some(command) => fire(args, &devices, command).await,
-            None if devices.is_empty() => Ok(eprintln!("{} has no devices", show.name())),
+            None if devices.is_empty() => {
+                eprintln!("{} has no devices", show.name());
+                Ok(())
+            }
             None if args.watch => watch(args, &devices).await,
             None => list(args, &show, &devices).await,
         }

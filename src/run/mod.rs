@@ -94,6 +94,7 @@ async fn own_bus() -> Result<Bus, Failure> {
     let offerings = [
         dramaturg_ape_service::offering(&bus, Threads::new(None), &Service::ALL, empty),
         dramaturg_causal::offering(Threads::new(None)),
+        dramaturg_mediator::offering(Threads::new(None)),
     ];
     for Offering { identity, jobs, .. } in offerings {
         let worker = Worker::announce(&bus, identity, jobs).await.map_err(Failure::no)?;

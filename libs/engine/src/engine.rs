@@ -13,7 +13,8 @@ use dramaturg_world::{
 
 use crate::laws::Laws;
 use crate::scene::Scene;
-use crate::{Asking, Bundle, Compiled, Show};
+use crate::story::Teller;
+use crate::{Asking, Bundle, Compiled, Director, Show};
 
 /// Goes up whenever the same show and inputs could give other outputs than they did before.
 pub const SEMANTICS_VERSION: u32 = 1;
@@ -126,6 +127,11 @@ impl Engine {
     /// What a request asks the causal engine, if it is the laws' own and is still open.
     pub fn sample(&self, request: RequestId) -> Option<&Sample> {
         self.world.extension::<Laws>()?.sample(request)
+    }
+
+    /// The state of the show's story, once that has begun.
+    pub fn director(&self) -> Option<&Director> {
+        self.world.extension::<Teller>()?.director()
     }
 
     /// Each living agent's pose, in agent order.

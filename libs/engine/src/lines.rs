@@ -8,6 +8,7 @@ use dramaturg_script::{Text, Value};
 use dramaturg_source::{Diagnostic, Diagnostics, Report, Sources, Span, did_you_mean};
 use dramaturg_world::{Control, Event, Input, Output, Tick};
 use serde::{Deserialize, Serialize, Serializer};
+use serde_json::json;
 
 use crate::{Engine, Show};
 
@@ -115,6 +116,22 @@ struct InputLine {
     control: Option<Control>,
 }
 
+/// The line that gives an input, if it is one that a line can give.
+pub fn write_input(out: &mut impl Write, tick: Tick, input: &Input) -> io::Result<()> {
+    let line = match input {
+        Input::Signal { to, signal, args } => {
+            let args: Vec<_> = args.iter().map(PlainJson).collect();
+            json!({ "tick": tick, "to": to, "signal": signal, "args": args })
+        }
+        Input::Set { agent, variable, value } => {
+            json!({ "tick": tick, "to": agent, "set": { variable: PlainJson(value) } })
+        }
+        Input::Control(control) => json!({ "tick": tick, "control": control }),
+        _ => return Ok(()),
+    };
+    write_line(out, &line)
+}
+
 /// The inputs in a file of JSON lines, in the order of their ticks. They are good if the report has
 /// no errors.
 pub fn read_inputs(show: &Show, path: &str, bytes: &[u8]) -> (Vec<(Tick, Input)>, Report) {
@@ -156,7 +173,9 @@ fn read_input(
     let inputs = match line {
         InputLine { signal: Some(signal), set: None, control: None, .. } => {
             let signals = &show.program.signals;
-            if signals.get(&signal).is_none() {
+            if signals.get(&signal).is_none()
+                && !show.script().is_some_and(|story| story.hears(&signal))
+            {
                 let warning =
                     Diagnostic::warning(span, format!("no action takes the signal {signal}"));
                 diagnostics.push(warning.maybe_hint(did_you_mean(&signal, signals.iter())));

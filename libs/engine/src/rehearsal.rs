@@ -8,6 +8,7 @@ use dramaturg_causality::Sample;
 use dramaturg_world::{Command, Input, Outcome, Output, RequestId, Tick, ticks_in};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::story::MEDIATOR;
 use crate::{Calendar, Engine, Show};
 
 const MINUTE_MS: i64 = 60_000;
@@ -39,8 +40,10 @@ impl Rehearsal {
         let calendar = show.calendar();
         let names = show.clients().iter().map(|client| &*client.name).chain(show.devices().names());
         let clients = names.map(|name| Input::Presence { name: name.into(), online: true });
-        let services =
-            Service::ALL.map(Service::name).into_iter().chain([dramaturg_causality::SERVICE]);
+        let services = Service::ALL
+            .map(Service::name)
+            .into_iter()
+            .chain([dramaturg_causality::SERVICE, MEDIATOR]);
         let services = Input::Services(services.map(String::from).collect());
         let inputs = BTreeMap::from([(Tick(0), clients.chain([services]).collect())]);
         let (engine, minute) = (Engine::new(show, seed), start_ms.div_euclid(MINUTE_MS));
@@ -120,6 +123,12 @@ impl Rehearsal {
                     |verdict| Outcome::Ok(Some(verdict.into_value())),
                 );
                 self.reply(output.tick, seconds, request.id, outcome);
+                continue;
+            }
+            if let Some(script) =
+                self.engine.show().script().filter(|_| &*request.service == MEDIATOR)
+            {
+                self.reply(output.tick, seconds, request.id, script.rehearse(&request.args));
                 continue;
             }
             let asking =

@@ -17,6 +17,7 @@ use crate::laws::{Book, LawDialect, Laws};
 use crate::regions::{RegionDialect, Regions};
 use crate::scene::{Scene, SceneDialect, Set};
 use crate::services::Services;
+use crate::story::{Script, StoryDialect, Teller};
 
 /// It never changes, and any number of engines can run it.
 pub struct Show {
@@ -24,6 +25,7 @@ pub struct Show {
     regions: Regions,
     processes: Processes,
     pub(crate) set: Arc<Set>,
+    script: Option<Arc<Script>>,
     devices: Arc<Devices>,
     book: Arc<Book>,
     rooms: Vec<Arc<Room>>,
@@ -58,12 +60,20 @@ impl Show {
     ) -> Compiled {
         let (mut regions, mut zone) = (RegionDialect::default(), ZoneCheck);
         let (mut scene, mut services) = (SceneDialect::default(), Services::default());
+        let mut story = StoryDialect::default();
         let mut laws = LawDialect::default();
         let mut processes = ProcessDialect::default();
         let mut sound = SoundDialect::default();
         // A call finds its extension by its dialect's place, so those that have one come first.
-        let mut dialects: Vec<&mut dyn Dialect> =
-            vec![&mut regions, &mut scene, &mut services, &mut processes, &mut laws, &mut zone];
+        let mut dialects: Vec<&mut dyn Dialect> = vec![
+            &mut regions,
+            &mut scene,
+            &mut services,
+            &mut story,
+            &mut processes,
+            &mut laws,
+            &mut zone,
+        ];
         dialects.push(&mut devices);
         dialects.push(&mut sound);
         dialects.extend(others.iter_mut().map(|other| &mut **other as &mut dyn Dialect));
@@ -73,6 +83,7 @@ impl Show {
                 regions: regions.finish(&program),
                 processes: processes.into_extension(),
                 set: Arc::new(scene.into_set()),
+                script: story.script,
                 devices: Arc::new(devices.into_devices()),
                 book: Arc::new(laws.into_book()),
                 rooms: sound.into_rooms(),
@@ -88,6 +99,7 @@ impl Show {
             Box::new(self.regions.clone()),
             Box::new(Scene::new(self.set.clone())),
             Box::new(Services::default()),
+            Box::new(Teller::new(self.script.clone(), self.set.usual_mover())),
             Box::new(self.processes.clone()),
             Box::new(Laws::new(self.book.clone())),
         ];
@@ -145,6 +157,11 @@ impl Show {
     /// Its `<sound>`s.
     pub fn rooms(&self) -> &[Arc<Room>] {
         &self.rooms
+    }
+
+    /// Its `<story>`, if it has one.
+    pub fn script(&self) -> Option<&Script> {
+        self.script.as_deref()
     }
 
     /// All that the compiler read.

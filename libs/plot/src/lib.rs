@@ -7,6 +7,7 @@
 //! counted against a [`Budget`], so one premise, seed and budget give one outcome.
 
 mod budget;
+mod ground;
 mod grounder;
 mod logic;
 mod narrative;
@@ -19,6 +20,8 @@ mod structure;
 mod variants;
 
 pub use budget::{Budget, Halt};
+pub use ground::Ground;
+pub use logic::{Literal, State};
 pub use narrative::{Event, Goal, Happening, Narrative};
 pub use plot::{Intention, Plot, Repair};
 pub use premise::{Course, Premise, Texts};

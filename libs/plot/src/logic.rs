@@ -9,7 +9,7 @@ use fixedbitset::FixedBitSet;
 
 /// A fact's number, and a value for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Literal(u32);
+pub struct Literal(u32);
 
 impl Literal {
     pub fn new(fact: usize, differs: bool) -> Self {
@@ -40,7 +40,7 @@ impl Not for Literal {
 
 /// Two states can be compared once they have room for the same facts.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct State(FixedBitSet);
+pub struct State(FixedBitSet);
 
 impl State {
     pub fn make_room(&mut self, facts: usize) {

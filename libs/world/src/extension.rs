@@ -122,6 +122,10 @@ impl<'a> View<'a> {
         self.cast.find(self.program, name)
     }
 
+    pub fn system(self) -> AgentId {
+        self.find(&dramaturg_script::names::SYSTEM.into()).expect("it always exists")
+    }
+
     pub fn name(self, agent: AgentId) -> &'a Text {
         &self.cast.agent(agent).name
     }
@@ -214,7 +218,12 @@ impl Stage<'_> {
         self.world.post.notices.push(Message::from_engine(to, signal, args, self.cause));
     }
 
-    /// The same, with the words that `dramaturg why` gives for it.
+    /// Sends any message, when [`Stage::signal`] would.
+    pub fn post(&mut self, message: Message) {
+        self.world.post.notices.push(message);
+    }
+
+    /// [`Stage::signal`], with the words that `dramaturg why` gives for it.
     pub fn signal_because(&mut self, agent: AgentId, signal: Text, args: Vec<Value>, why: String) {
         let message =
             Message::from_engine(self.view().name(agent).clone(), signal, args, self.cause);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dramaturg_ape::{
-    Answer, Body, Hit, Item, Query, Question, Route, Service, Sighting, Viewpoint,
+    Answer, Body, Hit, Item, Mover, Point, Query, Question, Route, Service, Sighting, Viewpoint,
 };
 use dramaturg_script::Value;
 use dramaturg_world::{Outcome, Request, Tick};
@@ -35,6 +35,17 @@ impl Asked {
         let [Value::Text(json)] = &request.args[..] else { return None };
         serde_json::from_str(json).ok()
     }
+}
+
+/// For another extension: a request whose answer is a list of paths, round all bodies but `without`.
+pub(crate) fn paths_request(
+    tick: Tick,
+    trips: Vec<[Point; 2]>,
+    mover: Mover,
+    without: Vec<String>,
+) -> (&'static str, Vec<Value>) {
+    let query = Query::Path { trips, mover };
+    Asked { tick, is_past: false, without: Some(without), is_single: false, query }.request()
 }
 
 /// A script's question for an APE.

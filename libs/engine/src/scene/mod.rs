@@ -26,6 +26,7 @@ use dramaturg_world::{Extension, Fault, Stage, View};
 use serde::{Deserialize, Serialize};
 
 pub use self::asking::Asking;
+pub(crate) use self::asking::paths_request;
 use self::bodies::Bodies;
 use self::carry::Grips;
 pub(crate) use self::dialect::SceneDialect;
@@ -41,7 +42,7 @@ pub(crate) struct Set {
     builds: BTreeMap<TemplateId, Build>,
     /// None unless some body has mass or is a sensor.
     solids: Option<Solids>,
-    /// In the order declared. The first is for paths that name none.
+    /// In the order declared.
     pub movers: Vec<Mover>,
     /// Some script asks about the past, so bodies leave a trail.
     remembers: bool,
@@ -90,6 +91,13 @@ struct Stored {
     motion: motion::Stored,
     #[serde(default, skip_serializing_if = "Touches::is_empty")]
     touches: Touches,
+}
+
+impl Set {
+    /// For paths that name none.
+    pub fn usual_mover(&self) -> Mover {
+        self.movers.first().copied().unwrap_or(Mover::Walker(dialect::PERSON))
+    }
 }
 
 impl Scene {

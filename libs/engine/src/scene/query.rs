@@ -1,6 +1,6 @@
 //! From a script's call to what an APE is asked.
 
-use dramaturg_ape::{Ballistics, Flight, Mover, Point, Query, Shot, Viewpoint};
+use dramaturg_ape::{Ballistics, Flight, Point, Query, Shot, Viewpoint};
 use dramaturg_geometry::{carried, facing};
 use dramaturg_script::Value;
 use dramaturg_script::program::AgentId;
@@ -9,7 +9,6 @@ use dramaturg_world::{Fault, FaultCode, Stage, Tick, View};
 use super::Scene;
 use super::asking::Asked;
 use super::bodies::MEMORY;
-use super::dialect::PERSON;
 use super::table::{Arguments, Call, MOVER};
 
 /// With these, a request fits in one message of the bus.
@@ -159,7 +158,7 @@ impl Reader<'_> {
                 let at = self.view.program.labels.get(MOVER).and_then(|names| names.find(&name));
                 movers[at.ok_or_else(|| Fault::unknown(MOVER, &name))? as usize]
             }
-            None => movers.first().copied().unwrap_or(Mover::Walker(PERSON)),
+            None => self.scene.set.usual_mover(),
         };
         let point = |place| match place {
             Place::Agent(agent) => self.view.location(agent),

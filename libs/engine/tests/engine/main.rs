@@ -13,3 +13,4 @@ mod mutants;
 mod outside;
 mod show_tests;
 mod snapshots;
+mod stories;

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use dramaturg_planning::Step;
-use dramaturg_planning::model::{ActionId, ObjectId};
+use dramaturg_planning::model::ObjectId;
 
 use super::intent::Aim;
 use super::tasks::Tasks;
 use crate::budget::Result;
-use crate::grounder::{Grounder, Test, values};
+use crate::grounder::{Grounder, values};
 use crate::logic::{Act, Formula};
 use crate::{Budget, Event, Happening, IndexMap, Premise};
 
@@ -42,27 +42,12 @@ impl<'a> World<'a> {
     ) -> Result<Self> {
         let model = &premise.model;
         let mut grounder = Grounder::new(model, budget);
-        grounder.is_fixed.fill(true);
-        for effect in model.actions.iter().flat_map(|action| &action.effects) {
-            grounder.is_fixed[effect.atom.predicate.index()] = false;
-        }
-        for happening in history {
-            if let Happening::Change(facts) = happening {
-                facts
-                    .iter()
-                    .for_each(|(fact, _)| grounder.is_fixed[fact.predicate.index()] = false);
-            }
-        }
-        let mut acts = IndexMap::default();
-        for (index, action) in model.actions.iter().enumerate() {
-            let (free, tests) =
-                (vec![None; action.parameters.len()], vec![Test::Condition(&action.precondition)]);
-            for arguments in grounder.bindings(&action.parameters, &free, tests)? {
-                let step = Step { action: ActionId::new(index), arguments };
-                let act = grounder.act(&step)?;
-                acts.insert(step, act);
-            }
-        }
+        let changes = history.iter().flat_map(|happening| match happening {
+            Happening::Change(facts) => &facts[..],
+            Happening::Step(_) => &[],
+        });
+        grounder.fix_all_but(changes.map(|(fact, _)| fact.predicate));
+        let acts = grounder.acts()?;
         let goal = grounder.formula(&model.goal, &[])?;
         let mut condition = |event: &Event| match event {
             Event::Do { .. } => Ok(None),

@@ -36,7 +36,7 @@ impl<'a> Words<'a> {
         self.call(&self.0.tasks[task.index()].name, decomposition.task_arguments(self.0))
     }
 
-    pub(crate) fn literal(self, fact: &Fact, holds: bool) -> String {
+    pub fn literal(self, fact: &Fact, holds: bool) -> String {
         let fact = self
             .call(&self.0.predicates[fact.predicate.index()].name, fact.arguments.iter().copied());
         if holds { fact } else { list("not", [fact]) }

@@ -14,7 +14,7 @@ use crate::syntax::{Expr, ExprKind, Part, Template};
 use crate::vocabulary::Form;
 
 /// The other kinds of line that `sim` prints.
-const RESERVED_KINDS: [&str; 5] = ["log", "error", "debug", "record", "state"];
+const RESERVED_KINDS: [&str; 6] = ["log", "error", "debug", "record", "state", "mediator"];
 
 impl Body<'_, '_> {
     pub fn effect(&mut self, effect: Effect) {

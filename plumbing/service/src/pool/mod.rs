@@ -122,7 +122,7 @@ impl Pool {
             }
             tokio::select! {
                 () = sleep_until(next_try) => {}
-                Some(()) = async { Some(room?.notified_owned().await) } => next_try = now,
+                () = or_never(room.map(Notify::notified_owned)) => next_try = now,
                 Some(Ok((subject, outcome))) = racing.next() => {
                     asked.retain(|other| *other != subject);
                     next_try = match outcome {
@@ -163,6 +163,13 @@ impl Pool {
             }
             (subject, outcome)
         })
+    }
+}
+
+async fn or_never(waiting: Option<impl Future<Output = ()>>) {
+    match waiting {
+        Some(waiting) => waiting.await,
+        None => std::future::pending().await,
     }
 }
 
