@@ -156,11 +156,11 @@ async fn work_stops_at_its_deadline_and_when_it_is_cancelled() {
 
     let _replies = bus.request_many(with(CALL_HEADER, "mine")).await.unwrap();
     let cancelled = async {
-        while dropped.load(SeqCst) < 2 {
+        // It never ends by itself, and has no deadline.
+        while only.job.load() != (2, 0) {
             bus.publish(Message::new(cancel_subject(), "mine")).await.unwrap();
             sleep(Duration::from_millis(1)).await;
         }
     };
-    timeout(PATIENCE, cancelled).await.unwrap();
-    assert_eq!(only.job.load(), (2, 0));
+    timeout(PATIENCE, cancelled).await.expect("the call is cancelled");
 }
