@@ -55,6 +55,14 @@ impl Bus {
         Ok(Bus(Backend::Nats(Arc::new(nats::Nats::connect(urls).await?))))
     }
 
+    /// Whether a message on a subject could reach anyone. On NATS there is no telling, so it could.
+    pub fn may_be_heard(&self, subject: &Subject) -> bool {
+        match &self.0 {
+            Backend::Local(bus) => bus.router.has_route(subject),
+            Backend::Nats(_) => true,
+        }
+    }
+
     /// Opens the log of that name, which may be any text. It is made if it is new, and takes on
     /// this retention if it is not. Beyond its size or age, its oldest entries are dropped.
     pub async fn log(&self, name: &str, retention: Retention) -> Result<Arc<dyn Log>> {

@@ -53,10 +53,9 @@ fn the_examples_pass_their_own_tests() {
             Suite::compile(&example(name, &[]), "show.xml", &["show.test.xml".into()]);
         assert_eq!(report.to_string(), "");
         let suite = suite.unwrap();
-        suite
-            .tests
-            .iter()
-            .for_each(|test| _ = suite.run(test).unwrap_or_else(|failure| panic!("{failure}")));
+        for test in &suite.tests {
+            suite.run(test).unwrap_or_else(|failure| panic!("{failure}"));
+        }
     }
 }
 

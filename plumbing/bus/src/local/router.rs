@@ -45,6 +45,12 @@ impl Route {
 }
 
 impl Router {
+    pub fn has_route(&self, subject: &Subject) -> bool {
+        let table = lock(&self.0);
+        table.plain.contains_key(subject.as_str())
+            || table.wild.iter().any(|route| route.pattern.matches(subject))
+    }
+
     /// Says whether anyone subscribes to it.
     fn route(&self, message: &Message) -> bool {
         let mut table = lock(&self.0);

@@ -31,6 +31,7 @@ const INBOX: usize = 1024;
 const CALLS: usize = 1024;
 const CALL_DEADLINE: Duration = Duration::from_secs(60);
 
+const LISTEN_EVERY: Duration = Duration::from_millis(20);
 const GAUGE_EVERY: Duration = Duration::from_secs(1);
 const DRAIN: Duration = Duration::from_secs(1);
 
@@ -95,6 +96,10 @@ where
 }
 
 async fn publish_poses(bus: &Bus, handle: &Handle, subject: Subject) {
+    // Poses are sampled only while they are watched, and that is costly in a large show.
+    while !bus.may_be_heard(&subject) {
+        sleep(LISTEN_EVERY).await;
+    }
     let mut frames = pin!(handle.poses().watch());
     while let Some(frame) = frames.next().await {
         let _ = bus.publish(Message::new(subject.clone(), frame.protobuf().clone())).await;
