@@ -1,6 +1,6 @@
 //! The compiler's half of the extension point.
 
-use dramaturg_source::{Diagnostic, Diagnostics, Files, Span};
+use dramaturg_source::{Diagnostic, Diagnostics, FileId, Files, Span};
 
 use crate::compile::Compiler;
 use crate::declare::{Loader, clash};
@@ -93,6 +93,13 @@ impl<'a> Context<'_, 'a, '_> {
         self.compiler.lone_expression(class, source, ty).0
     }
 
+    /// The same for a text with references in it, such as `tablet{@INDEX}`.
+    pub fn template(&mut self, template: TemplateId, source: &Written) -> CodeId {
+        let class = self.program().template(template).class;
+        let text = syntax::template(source, self.diagnostics());
+        self.compiler.expression_code(class, &[], &text, Type::Text).0
+    }
+
     /// Compiles an expression in which `names` stand for values that are given when it runs.
     pub fn formula(&mut self, names: &[String], source: &Written, ty: Type) -> Formula {
         let expr = syntax::expression(source, self.diagnostics());
@@ -148,6 +155,11 @@ impl<'a> Context<'_, 'a, '_> {
     /// into the show's bundle.
     pub fn files<T>(&mut self, file: &Written, read: impl FnOnce(&dyn Files, &str) -> T) -> T {
         self.loader.lend(file, read)
+    }
+
+    /// Adds the text of a file that is not XML, so that diagnostics can point into it.
+    pub fn source(&mut self, path: &str, text: String) -> FileId {
+        self.loader.sources.add(path, text)
     }
 
     /// Reads another XML file, whose path is relative to the show's folder, and checks it against

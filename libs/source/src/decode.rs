@@ -1,6 +1,6 @@
 //! Bytes to text, whichever editor saved them.
 
-use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::MAX_FILE_BYTES;
 
@@ -55,6 +55,20 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
             hint: "save the file as UTF-8; an XML file can instead name its encoding on its first \
                    line, as in <?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>",
         }),
+    }
+}
+
+/// The text of a table. A spreadsheet's plain "CSV" is in the system's code page and does not say
+/// so, so what is not UTF-8 is taken for Windows-1252, and the flag tells of that guess.
+pub fn decode_table(bytes: &[u8]) -> Result<(String, bool), String> {
+    let is_unmarked = Encoding::for_bom(bytes).is_none() && !bytes.contains(&0);
+    match decode(bytes) {
+        Ok(text) => Ok((text, false)),
+        Err(_) if is_unmarked && bytes.len() <= MAX_FILE_BYTES => {
+            let (text, _) = WINDOWS_1252.decode_without_bom_handling(bytes);
+            Ok((text.replace("\r\n", "\n").replace('\r', "\n"), true))
+        }
+        Err(error) => Err(error.message),
     }
 }
 

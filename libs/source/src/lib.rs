@@ -10,6 +10,7 @@ mod report;
 mod span;
 mod suggest;
 
+pub use decode::decode_table;
 pub use diagnostic::{Diagnostic, Diagnostics, MAX_DIAGNOSTICS, Severity};
 pub use files::{Bundle, Files, MAX_FILE_BYTES, sibling};
 pub use report::Report;

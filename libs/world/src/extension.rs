@@ -9,11 +9,12 @@ use dramaturg_source::Span;
 use crate::block::bits;
 use crate::cast::{Address, Cast};
 use crate::fault::converted;
-use crate::limits::REQUEST_TIMEOUT;
+use crate::limits::{COMMAND_TIMEOUT, REQUEST_TIMEOUT};
 use crate::mail::Message;
 use crate::requests::{Asker, Row};
+use crate::vm::{Emission, Emitted, Issued};
 use crate::world::World;
-use crate::{CauseId, Command, Event, Fault, Input, Outcome, RequestId, Tick};
+use crate::{CauseId, Command, CommandId, Event, Fault, Input, Outcome, RequestId, Tick};
 
 /// A feature with state of its own. The hooks are listed in the order in which a tick calls them.
 ///
@@ -290,6 +291,54 @@ impl Stage<'_> {
         let deadline = self.world.clock.after(seconds.unwrap_or(REQUEST_TIMEOUT));
         let row = Row { asker, service: Some(service.into()), args, deadline, cause: self.cause };
         self.world.ask(row).map(drop)
+    }
+
+    /// Another extension, as it is now.
+    pub fn other<T: Extension>(&self) -> Option<&T> {
+        self.world.extension()
+    }
+
+    /// Up to `merge`: sends a command that holds nothing up, in an agent's name. If it is `awaited`
+    /// for so many seconds, its outcome comes to `replied`, once.
+    pub fn command(
+        &mut self,
+        agent: AgentId,
+        (kind, to): (&str, Option<Text>),
+        words: Vec<String>,
+        awaited: Option<f64>,
+    ) -> Result<Option<RequestId>, Fault> {
+        let quoted = |word: &String| match word.contains([' ', '"']) || word.is_empty() {
+            true => format!("\"{}\"", word.replace('"', "\"\"")),
+            false => word.clone(),
+        };
+        let text = words.iter().map(quoted).collect::<Vec<_>>().join(" ");
+        let done = awaited.map(|seconds| {
+            let (asker, deadline) =
+                (Asker::Extension(self.extension.into()), self.world.clock.after(seconds));
+            let args = vec![text.as_str().into()];
+            self.world.ask(Row { asker, service: None, args, deadline, cause: self.cause })
+        });
+        let (done, view, cause) = (done.transpose()?, self.view(), self.cause);
+        let command = Command {
+            id: CommandId::default(),
+            agent: view.name(agent).clone(),
+            kind: kind.into(),
+            to,
+            text,
+            words,
+            hold: false,
+            init: false,
+            timeout: awaited.unwrap_or(COMMAND_TIMEOUT),
+            expires: awaited,
+            done,
+            cause,
+        };
+        let what = Emission::Command(Issued { command, keep: None, done: None, key: None }.into());
+        // After all that agents have emitted, and in the order given.
+        let (order, span) = ((true, u64::MAX), view.program.template(view.template(agent)).span);
+        self.world.vm.out.busy = true;
+        self.world.vm.out.emitted.push(Emitted { order, agent, what, span, code: None, cause });
+        Ok(done)
     }
 
     /// Adds a line of its own kind to the output.

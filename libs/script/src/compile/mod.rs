@@ -152,7 +152,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn expression_code(
+    pub fn expression_code(
         &mut self,
         class: ClassId,
         params: &[&str],
