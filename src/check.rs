@@ -22,7 +22,11 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let folder = Folder::of(&args.show)?;
     let (suite, mut report) = Suite::compile(&folder, &folder.main, &folder.tests());
-    suite.iter().for_each(|suite| sound::check_files(suite.show(), &folder, &mut report));
+    if let Some(show) = suite.as_ref().map(Suite::show) {
+        let exists = |path: &str| folder.find(path).is_some_and(|found| found.is_file());
+        report.diagnostics.extend(show.missing_media(&folder, &exists));
+        sound::check_files(show, &folder, &mut report);
+    }
     if args.json {
         print_json(&report).map_err(Failure::writing)?;
         return if report.has_errors() { Err(Failure::NOT_LOADED) } else { Ok(()) };

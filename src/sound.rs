@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use dramaturg_bus::Bus;
-use dramaturg_engine::{Command, Output as TickOutput, Rehearsal, Report, Show};
+use dramaturg_engine::{Command, Diagnostic, Output as TickOutput, Rehearsal, Report, Show};
 use dramaturg_service::{Identity, Service};
 use dramaturg_sound::{Live, Media, Output, Recording, Stage};
 use dramaturg_story::Reporter;
@@ -29,6 +29,10 @@ pub fn check_files(show: &Show, folder: &Folder, report: &mut Report) {
     let media = media(folder);
     for room in show.rooms() {
         report.diagnostics.extend(room.check_files(|file| media.fault(file)));
+        for (model, span) in room.models().filter(|(model, _)| folder.find(model).is_none()) {
+            let warning = Diagnostic::warning(*span, format!("there is no file {model}"));
+            report.diagnostics.push(warning.hint("espeak-ng speaks in its place"));
+        }
     }
     report.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     report.diagnostics.dedup();

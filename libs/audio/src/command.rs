@@ -5,7 +5,7 @@ use std::fmt;
 use dramaturg_script::value::written_decimal;
 use dramaturg_source::did_you_mean;
 
-use crate::limits::{FURTHEST, MAX_FADE_SECONDS, MAX_GAIN};
+use crate::limits::{FURTHEST, MAX_FADE_SECONDS, MAX_GAIN, MAX_SPEECH_CHARS};
 use crate::space::Vector;
 
 /// A word of a command; none if it is filled in when the show runs, and so cannot be checked yet.
@@ -19,7 +19,7 @@ pub(crate) enum Order<'a> {
     At(Word<'a>, Vector),
     Play {
         source: Word<'a>,
-        asset: Word<'a>,
+        what: What<'a>,
         how: How,
         volume: f64,
         fade: f64,
@@ -29,6 +29,8 @@ pub(crate) enum Order<'a> {
         asset: Option<Word<'a>>,
         fade: f64,
     },
+    /// Stops a source's speech.
+    Hush(Word<'a>),
     Level {
         whom: Whom<'a>,
         volume: f64,
@@ -36,6 +38,12 @@ pub(crate) enum Order<'a> {
     },
     /// Its verb is filled in when the show runs.
     Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum What<'a> {
+    Asset(Word<'a>),
+    Speech { text: Word<'a>, language: Word<'a> },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,10 +78,14 @@ fn refusal(message: String, hint: &str) -> Refusal {
     Refusal { message, hint: Some(hint.to_owned()) }
 }
 
+const DEFAULT_LANGUAGE: &str = "en";
+
 /// Each verb, and how it is written.
-const VERBS: [(&str, &str); 9] = [
+const VERBS: [(&str, &str); 11] = [
     ("play", "SOURCE play ASSET [volume LEVEL] [fade TIME] [overlap]"),
     ("loop", "SOURCE loop ASSET [volume LEVEL] [fade TIME]"),
+    ("say", "SOURCE say \"TEXT\" [language TAG] [volume LEVEL] [fade TIME] [overlap]"),
+    ("hush", "SOURCE hush"),
     ("stop", "SOURCE stop [ASSET] [fade TIME]"),
     ("set", "SOURCE set LEVEL"),
     ("fade", "SOURCE fade LEVEL TIME"),
@@ -132,7 +144,9 @@ pub(crate) fn read<'a>(words: &[Word<'a>]) -> Result<Order<'a>, Refusal> {
             };
             Order::Stop { whom, asset, fade }
         }
-        ("play" | "loop", &[asset, ref options @ ..]) => {
+        ("hush", []) => Order::Hush(subject),
+        ("play" | "loop" | "say", &[first, ref options @ ..]) => {
+            let mut language = Some(DEFAULT_LANGUAGE);
             let mut how = if verb == "loop" { How::Loop } else { How::Once };
             let (mut level, mut fade, mut options) = (1.0, 0.0, options.iter());
             // What follows an option that is filled in cannot be told yet.
@@ -142,16 +156,36 @@ pub(crate) fn read<'a>(words: &[Word<'a>]) -> Result<Order<'a>, Refusal> {
                     level = or_any(value()?, volume)?;
                 } else if is(option, "fade") {
                     fade = or_any(value()?, seconds)?;
+                } else if is(option, "language") && verb == "say" {
+                    language = value()?;
                 } else if is(option, "overlap") && how == How::Once {
                     how = How::Overlap;
                 } else {
                     return Err(misshapen());
                 }
             }
-            Order::Play { source: subject, asset, how, volume: level, fade }
+            let what = if verb == "say" { speech(first, language)? } else { What::Asset(first) };
+            Order::Play { source: subject, what, how, volume: level, fade }
         }
         _ => return Err(misshapen()),
     })
+}
+
+/// Whether it can name a language or a voice. It may be a visitor's text, and goes to a program.
+pub(crate) fn is_tag(text: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_+".contains(&byte);
+    (1..=40).contains(&text.len()) && !text.starts_with('-') && text.bytes().all(is_plain)
+}
+
+fn speech<'a>(text: Word<'a>, language: Word<'a>) -> Result<What<'a>, Refusal> {
+    if text.is_some_and(|text| text.chars().count() > MAX_SPEECH_CHARS) {
+        let message = format!("this speech is over the limit of {MAX_SPEECH_CHARS} characters");
+        return Err(refusal(message, "say it in parts"));
+    }
+    match language.filter(|tag| !is_tag(tag)) {
+        Some(tag) => Err(refusal(format!("{tag:?} is no language"), "write it as de or en-GB")),
+        None => Ok(What::Speech { text, language }),
+    }
 }
 
 fn or_any(word: Word, read: fn(&str) -> Result<f64, Refusal>) -> Result<f64, Refusal> {

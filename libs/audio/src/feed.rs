@@ -33,9 +33,26 @@ pub trait Feed: Send {
     fn next(&mut self) -> Next;
 }
 
+/// What is to be said, and in which voice.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Utterance {
+    pub text: String,
+    /// A voice's name for espeak-ng, such as `de` or `en-us+f3`.
+    pub espeak: String,
+    /// A model for Piper, relative to the show's folder.
+    pub piper: Option<String>,
+    /// Times the usual pace.
+    pub speed: f64,
+}
+
 /// Where sounds come from.
 pub trait Library: Send {
     /// It is called between blocks, so it must not wait for a disk. `file` is relative to the
     /// show's folder.
     fn open(&mut self, file: &str, looped: bool) -> Box<dyn Feed>;
+
+    /// The same for speech, which need not wait for a synthesizer either. None if it cannot now.
+    fn speak(&mut self, _utterance: Utterance) -> Option<Box<dyn Feed>> {
+        None
+    }
 }

@@ -20,7 +20,7 @@ mod space;
 mod voice;
 
 pub use declare::{KIND, Room, SoundDialect};
-pub use feed::{Feed, Format, Library, Next, Piece};
+pub use feed::{Feed, Format, Library, Next, Piece, Utterance};
 pub use pan::{LayoutError, Panner};
 pub use player::{BLOCK_FRAMES, Ending, Player};
 pub use source::Motion;

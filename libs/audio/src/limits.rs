@@ -31,3 +31,9 @@ pub const FURTHEST: f64 = 1e12;
 
 /// Two speakers that are closer than this, as the listener sees them, cannot be panned between.
 pub const LEAST_DEGREES_APART: f64 = 2.0;
+
+/// Characters of one `say`: four minutes of speech.
+pub const MAX_SPEECH_CHARS: usize = 4_000;
+
+/// Times a voice's usual pace. espeak-ng is no slower, and nothing is understood that is faster.
+pub const SPEECH_SPEEDS: RangeInclusive<f64> = 0.5..=2.5;

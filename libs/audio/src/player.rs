@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use dramaturg_script::names::normalized;
 
-use crate::command::{self, How, Order, Whom, Word};
+use crate::command::{self, How, Order, What, Whom, Word};
 use crate::declare::Room;
 use crate::feed::Library;
 use crate::limiter::Limiter;
@@ -61,7 +61,8 @@ pub struct Player<T> {
 struct Sound<T> {
     /// None once a reset has taken its source away.
     source: Option<String>,
-    file: String,
+    /// None for speech.
+    file: Option<String>,
     how: How,
     voice: Voice,
     heard: Heard,
@@ -120,14 +121,17 @@ impl<T> Player<T> {
                 let asset = asset.flatten().map(|name| self.desk.room.asset(name)).transpose()?;
                 self.stop(fade, |sound| {
                     (whom == Whom::All || whom == Whom::Source(sound.source.as_deref()))
-                        && asset.as_ref().is_none_or(|asset| asset.file == sound.file)
+                        && asset
+                            .as_ref()
+                            .is_none_or(|asset| Some(&asset.file) == sound.file.as_ref())
                 });
                 return Ok(self.frames(fade));
             }
-            Order::Play { source, asset, how, volume, fade } => {
-                let asset = self.desk.room.asset(asset.unwrap_or_default())?;
-                self.source(source)?;
-                self.play(source, asset.file, how, (volume * asset.volume, fade), ticket)?;
+            Order::Hush(source) => {
+                self.stop(0.0, |sound| sound.file.is_none() && sound.source.as_deref() == source);
+            }
+            Order::Play { source, what, how, volume, fade } => {
+                self.play(source, what, how, (volume, fade), ticket)?;
             }
         }
         Ok(0)
@@ -136,11 +140,18 @@ impl<T> Player<T> {
     fn play(
         &mut self,
         source: Word,
-        file: String,
+        what: What,
         how: How,
         (volume, fade): (f64, f64),
         ticket: &mut Option<T>,
     ) -> Result<(), String> {
+        let asset = match what {
+            What::Asset(name) => Some(self.desk.room.asset(name.unwrap_or_default())?),
+            What::Speech { .. } => None,
+        };
+        let volume = volume * asset.as_ref().map_or(1.0, |asset| asset.volume);
+        let file = asset.map(|asset| asset.file);
+        self.source(source)?;
         let is_its = |sound: &Sound<T>| sound.source.as_deref() == source && !sound.is_stopping;
         let (now, change) = (self.now, self.frames(fade.max(CUT_SECONDS)));
         let is_same_loop = |sound: &&mut Sound<T>| {
@@ -156,11 +167,19 @@ impl<T> Player<T> {
         if self.sounds.len() >= MAX_VOICES {
             return Err(format!("{MAX_VOICES} sounds are playing already, which is the limit"));
         }
+        let feed = match what {
+            What::Asset(_) => file.as_ref().map(|file| self.library.open(file, how == How::Loop)),
+            What::Speech { text, language } => {
+                let [source, text, language] =
+                    [source, text, language].map(Option::unwrap_or_default);
+                self.library.speak(self.desk.room.utterance(source, text, language))
+            }
+        };
         let mut envelope = Ramp::steady(0.0);
         envelope.go(volume, now, self.frames(fade));
         self.sounds.push(Sound {
             source: source.map(String::from),
-            voice: Voice::Cued(self.library.open(&file, how == How::Loop)),
+            voice: Voice::Cued(feed.ok_or("too much speech is waiting to be synthesized")?),
             file,
             how,
             heard: Heard { from: None, level: 0.0 },

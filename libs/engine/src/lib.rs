@@ -4,6 +4,7 @@
 //! It has no I/O, clock or threads, so tests, replay and recovery are all just ways to call `tick`.
 
 mod calendar;
+mod crew;
 mod engine;
 mod laws;
 pub mod lines;
@@ -21,7 +22,7 @@ pub use dramaturg_devices::Devices;
 pub use dramaturg_mediation::{Counts, Director, Move, Phase};
 pub use dramaturg_script::value::{List, PlainJson};
 pub use dramaturg_script::{Client, Text, Value};
-pub use dramaturg_source::{Bundle, Files, MAX_FILE_BYTES, Report, Severity};
+pub use dramaturg_source::{Bundle, Diagnostic, Files, MAX_FILE_BYTES, Report, Severity};
 pub use dramaturg_world::{
     AgentState, CacheCounts, CauseId, Command, CommandId, Control, Event, Input, LocalTime,
     Outcome, Output, PartialPose, Persisted, Pose, Request, RequestId, Schedule, Signal, Snapshot,

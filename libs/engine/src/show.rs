@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dramaturg_ape::{Mover, Scenery};
 use dramaturg_audio::{Room, SoundDialect};
 use dramaturg_devices::{DeviceDialect, Devices, Venue, Wanted};
+use dramaturg_discourse::{Discourse, DiscourseDialect, Treatment};
 use dramaturg_qualitative::{ProcessDialect, Processes};
 use dramaturg_script::limits::value_refusal;
 use dramaturg_script::vocabulary::Table;
@@ -13,6 +14,7 @@ use dramaturg_source::{Bundle, Diagnostic, Files, Report, did_you_mean};
 use dramaturg_world::{Extension, Input};
 
 use crate::Calendar;
+use crate::crew::Company;
 use crate::laws::{Book, LawDialect, Laws};
 use crate::regions::{RegionDialect, Regions};
 use crate::scene::{Scene, SceneDialect, Set};
@@ -28,6 +30,7 @@ pub struct Show {
     script: Option<Arc<Script>>,
     devices: Arc<Devices>,
     book: Arc<Book>,
+    treatment: Arc<Treatment>,
     rooms: Vec<Arc<Room>>,
 }
 
@@ -61,6 +64,7 @@ impl Show {
         let (mut regions, mut zone) = (RegionDialect::default(), ZoneCheck);
         let (mut scene, mut services) = (SceneDialect::default(), Services::default());
         let mut story = StoryDialect::default();
+        let mut discourse = DiscourseDialect::new(story.actions.clone());
         let mut laws = LawDialect::default();
         let mut processes = ProcessDialect::default();
         let mut sound = SoundDialect::default();
@@ -72,6 +76,7 @@ impl Show {
             &mut story,
             &mut processes,
             &mut laws,
+            &mut discourse,
             &mut zone,
         ];
         dialects.push(&mut devices);
@@ -86,6 +91,7 @@ impl Show {
                 script: story.script,
                 devices: Arc::new(devices.into_devices()),
                 book: Arc::new(laws.into_book()),
+                treatment: Arc::new(discourse.into_treatment()),
                 rooms: sound.into_rooms(),
                 program: Arc::new(program),
             })
@@ -102,6 +108,7 @@ impl Show {
             Box::new(Teller::new(self.script.clone(), self.set.usual_mover())),
             Box::new(self.processes.clone()),
             Box::new(Laws::new(self.book.clone())),
+            Box::new(Discourse::new(self.treatment.clone(), Box::new(Company(self.set.clone())))),
         ];
         // It has no calls, so it needs no place of its own.
         if !self.devices.is_empty() {
@@ -157,6 +164,16 @@ impl Show {
     /// Its `<sound>`s.
     pub fn rooms(&self) -> &[Arc<Room>] {
         &self.rooms
+    }
+
+    /// A warning for each model, picture, video or sound that it asks a stage for, and that is not
+    /// among `files`.
+    pub fn missing_media(
+        &self,
+        files: &dyn Files,
+        exists: &dyn Fn(&str) -> bool,
+    ) -> Vec<Diagnostic> {
+        dramaturg_discourse::media::missing(&self.program, !self.rooms.is_empty(), files, exists)
     }
 
     /// Its `<story>`, if it has one.

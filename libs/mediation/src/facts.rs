@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::story::MAX_FACTS;
 
 /// An action with its arguments.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Act(pub(crate) usize);
 
 /// That one fact holds, or that it does not.

@@ -11,6 +11,7 @@ mod mixer;
 mod output;
 mod prefetch;
 mod recording;
+mod speech;
 mod wav;
 
 pub use live::{Live, Stage, StartError, Warn};

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use dramaturg_audio::{Feed, Library, Next, Piece};
+use dramaturg_audio::{Feed, Library, Next, Piece, Utterance};
 
 use crate::decode::{DecodeError, Decoder};
+use crate::speech::{Said, synthesize};
 
 /// The longest file that is kept: 32 MiB, or 87 seconds of stereo at 48 kHz.
 const MAX_CLIP_SAMPLES: usize = 8 << 20;
@@ -26,6 +27,7 @@ struct Shelf {
     /// None for a file that there is no room for.
     clips: Mutex<HashMap<String, Option<Arc<Piece>>>>,
     kept_samples: AtomicUsize,
+    said: Said,
 }
 
 /// A lock whose holder died guards nothing that is half done.
@@ -36,8 +38,8 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Media {
     /// `find` says where a file is, given its path from the show's folder.
     pub fn new(find: impl Fn(&str) -> Option<PathBuf> + Send + Sync + 'static) -> Self {
-        let (clips, kept_samples) = Default::default();
-        Media(Arc::new(Shelf { find: Box::new(find), clips, kept_samples }))
+        let (clips, kept_samples, said) = Default::default();
+        Media(Arc::new(Shelf { find: Box::new(find), clips, kept_samples, said }))
     }
 
     /// Reads all of a file, and says what is wrong with it, if anything is.
@@ -50,6 +52,10 @@ impl Media {
 
     pub(crate) fn find(&self, file: &str) -> Option<PathBuf> {
         (self.0.find)(file)
+    }
+
+    pub(crate) fn said(&self) -> &Said {
+        &self.0.said
     }
 
     fn decoder(&self, file: &str) -> Result<Decoder, DecodeError> {
@@ -100,6 +106,15 @@ impl Library for Media {
         let kept = self.keep(file).ok().and_then(|()| self.kept(file, looped));
         kept.unwrap_or_else(|| Box::new(self.reading(file, looped)))
     }
+
+    fn speak(&mut self, utterance: Utterance) -> Option<Box<dyn Feed>> {
+        Some(once(synthesize(&utterance, self, &drop).map_or_else(Next::Failed, Next::Piece)))
+    }
+}
+
+/// A feed of one piece, or of a failure.
+pub(crate) fn once(next: Next) -> Box<dyn Feed> {
+    Box::new(Kept(std::iter::once(next)))
 }
 
 fn complaint(file: &str, error: &DecodeError) -> String {

@@ -1,14 +1,17 @@
-//! Decoding ahead of a live mixer, on other threads.
+//! Decoding and speech synthesis ahead of a live mixer, on other threads.
 
-use std::sync::Arc;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError};
+use std::sync::{Arc, Weak};
 use std::{io, thread};
 
 use dramaturg_audio::limits::MAX_VOICES;
-use dramaturg_audio::{Feed, Library, Next, Room};
+use dramaturg_audio::{Feed, Library, Next, Room, Utterance};
 
 use crate::live::Warn;
-use crate::media::{Media, Reading};
+use crate::media::{Media, Reading, once};
+use crate::speech::synthesize;
 
 /// How far a reader is ahead of its voice: 2 MiB, or five seconds of stereo.
 const PIECES_AHEAD: usize = 16;
@@ -22,19 +25,54 @@ pub(crate) struct Prefetcher {
     to_keep: SyncSender<String>,
     /// Each reader has a clone.
     readers: Arc<()>,
+    to_say: SyncSender<Speech>,
+}
+
+/// With where its sound goes, and what is gone if its voice has been stopped meanwhile.
+type Speech = (Utterance, SyncSender<Next>, Weak<()>);
+
+/// One synthesizer runs at a time, so that a burst of speech cannot take the machine from the mixer.
+fn speak_all(speeches: Receiver<Speech>, media: &Media, warn: &Warn) {
+    let told = RefCell::new(BTreeSet::new());
+    let warn_once = |text: String| {
+        if told.borrow_mut().insert(text.clone()) {
+            warn(text);
+        }
+    };
+    for (utterance, sender, _) in speeches.into_iter().filter(|it| it.2.strong_count() > 0) {
+        let said = synthesize(&utterance, media, &warn_once);
+        _ = sender.send(said.map_or_else(Next::Failed, Next::Piece));
+    }
+}
+
+struct Spoken {
+    piece: Receiver<Next>,
+    _wanted: Arc<()>,
+}
+
+impl Feed for Spoken {
+    fn next(&mut self) -> Next {
+        match self.piece.try_recv() {
+            Err(TryRecvError::Empty) => Next::Waiting,
+            next => next.unwrap_or(Next::End),
+        }
+    }
 }
 
 impl Prefetcher {
     /// Begins to load the files that the room names, and tells `warn` of those that it cannot.
     pub fn start(media: Media, room: Arc<Room>, warn: Warn) -> io::Result<Self> {
         let (to_keep, wanted) = mpsc::sync_channel::<String>(MAX_VOICES);
-        let keeper = media.clone();
+        let (to_say, speeches) = mpsc::sync_channel(MAX_VOICES);
+        let (keeper, speaker) = (media.clone(), (media.clone(), warn.clone()));
+        let speak = move || speak_all(speeches, &speaker.0, &speaker.1);
+        thread::Builder::new().name("sound speaker".into()).spawn(speak)?;
         thread::Builder::new().name("sound keeper".into()).spawn(move || {
             room.files().filter_map(|file| keeper.keep(file).err()).for_each(&*warn);
             // The voice that played one of these has said what was wrong with it.
             wanted.into_iter().for_each(|file| _ = keeper.keep(&file));
         })?;
-        Ok(Prefetcher { media, to_keep, readers: Arc::default() })
+        Ok(Prefetcher { media, to_keep, readers: Arc::default(), to_say })
     }
 }
 
@@ -46,6 +84,15 @@ impl Library for Prefetcher {
             let unstarted = Some((self.media.reading(file, looped), sender, self.readers.clone()));
             Box::new(Streamed { unstarted, pieces })
         })
+    }
+
+    fn speak(&mut self, utterance: Utterance) -> Option<Box<dyn Feed>> {
+        if let Some(piece) = self.media.said().find(&utterance) {
+            return Some(once(Next::Piece(piece)));
+        }
+        let ((sender, piece), wanted) = (mpsc::sync_channel(1), Arc::default());
+        self.to_say.try_send((utterance, sender, Arc::downgrade(&wanted))).ok()?;
+        Some(Box::new(Spoken { piece, _wanted: wanted }))
     }
 }
 

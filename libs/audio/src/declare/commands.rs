@@ -6,7 +6,7 @@ use dramaturg_script::{Program, Value};
 use dramaturg_source::{Diagnostic, Span, did_you_mean};
 
 use super::Room;
-use crate::command::{self, Order, Whom, Word};
+use crate::command::{self, Order, What, Whom, Word};
 
 /// Also notes in the room the files that the commands name.
 pub(super) fn check(room: &mut Room, program: &Program) -> Vec<Diagnostic> {
@@ -26,7 +26,8 @@ pub(super) fn check(room: &mut Room, program: &Program) -> Vec<Diagnostic> {
                 continue;
             }
             Ok(Order::Show(source, _) | Order::At(source, _)) => (Whom::Source(source), None),
-            Ok(Order::Play { source, asset, .. }) => (Whom::Source(source), asset),
+            Ok(Order::Play { source, what: What::Asset(it), .. }) => (Whom::Source(source), it),
+            Ok(Order::Play { source, .. } | Order::Hush(source)) => (Whom::Source(source), None),
             Ok(Order::Stop { whom, asset, .. }) => (whom, asset.flatten()),
             Ok(Order::Level { whom, .. }) => (whom, None),
         };

@@ -2,6 +2,7 @@
 
 mod commands;
 mod layout;
+mod voices;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use dramaturg_script::{Client, Context, Dialect};
 use dramaturg_source::{Diagnostic, Diagnostics, Span, did_you_mean, sibling};
 
 use crate::command;
+use crate::feed::Utterance;
 use crate::limits::{MAX_ROOMS, MIX_RATES};
 use crate::pan::Panner;
 use crate::space::Vector;
@@ -28,6 +30,7 @@ static TABLE: Table = Table {
         ElementSpec::new("sound", &["show", ""], "name output? rate? folder? listener? reach? rolloff?", "A room's speakers, which play the show's audio commands."),
         ElementSpec::new("speaker", &["sound"], "at channel? volume?", "A speaker: where it is, and the channel that it is wired to."),
         ElementSpec::new("asset", &["sound"], "name file volume?", "A name by which commands play a file."),
+        ElementSpec::new("voice", &["sound"], "of? language? espeak? piper? speed?", "How some sources sound when they speak."),
     ],
     calls: &[],
 };
@@ -51,6 +54,7 @@ pub struct Room {
     assets: BTreeMap<String, (Asset, Span)>,
     /// The names in commands that are not in `assets`, and so stand for files.
     unlisted: BTreeMap<String, (Asset, Span)>,
+    voices: Vec<voices::Voice>,
 }
 
 pub(crate) struct Speaker {
@@ -114,6 +118,15 @@ impl Room {
             ));
         }
         Ok(Asset { file: sibling(&self.folder, name), volume: 1.0 })
+    }
+
+    /// The files of its voices for Piper, each with where it is named.
+    pub fn models(&self) -> impl Iterator<Item = &(String, Span)> {
+        self.voices.iter().filter_map(|voice| voice.piper.as_ref())
+    }
+
+    pub(crate) fn utterance(&self, source: &str, text: &str, language: &str) -> Utterance {
+        voices::utterance(&self.voices, source, text, language)
     }
 
     pub(crate) fn attenuation(&self, place: Vector) -> f64 {
@@ -200,6 +213,7 @@ fn room(
     let folder = text("folder").map_or(String::new(), |folder| sibling("", folder));
     let folder = if folder.is_empty() { folder } else { folder + "/" };
     let assets = assets(element, &folder, diagnostics);
+    let voices = voices::read(element, diagnostics);
     let layout = layout::read(element, diagnostics)?;
     Some(Room {
         name,
@@ -213,6 +227,7 @@ fn room(
         folder,
         assets,
         unlisted: BTreeMap::new(),
+        voices,
     })
 }
 

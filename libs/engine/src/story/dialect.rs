@@ -1,6 +1,8 @@
 //! Reads `<story>`, and finds where it and its domain disagree.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use dramaturg_mediation::{Brief, Policy, Rules, Story};
@@ -24,6 +26,8 @@ const PATIENCE: f64 = 1.0;
 #[derive(Default)]
 pub(crate) struct StoryDialect {
     pub script: Option<Arc<Script>>,
+    /// For discourse, which is read next.
+    pub actions: Rc<OnceCell<Vec<dramaturg_discourse::Action>>>,
     expected: Vec<parts::Expected>,
 }
 
@@ -92,6 +96,7 @@ impl Dialect for StoryDialect {
             context.diagnostics().push(error.related(first.span, "the first is here"));
         }
         self.script = stories.first().and_then(|story| self.read(story, context)).map(Arc::new);
+        self.script.iter().for_each(|script| _ = self.actions.set(script.actions()));
     }
 
     fn finish(&mut self, context: &mut Context) {

@@ -5,6 +5,7 @@
 
 mod acts;
 mod dialect;
+mod outline;
 mod parts;
 mod senses;
 mod stored;

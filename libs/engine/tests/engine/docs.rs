@@ -66,6 +66,25 @@ fn the_scene_pages_shows_print_what_follows_them() {
 }
 
 #[test]
+fn the_discourse_and_translation_pages_shows_print_what_follows_them() {
+    for (page, count) in [("docs/discourse.md", 2), ("docs/translation.md", 1)] {
+        let page = read(page);
+        let blocks = blocks(&page);
+        let shows = blocks.windows(2).filter(|pair| pair[0].1.starts_with("<show"));
+        assert_eq!(shows.clone().count(), count);
+        for pair in shows {
+            let mut bundle = Bundle::single(pair[0].1);
+            bundle.files.insert("lines.csv".into(), blocks[0].1.into());
+            let compiled = Show::compile(&bundle, "show.xml");
+            assert_eq!(compiled.report.to_string(), "");
+            let run = Run { ticks: 30, ..Run::default() };
+            let printed = play_every_way(&compiled.show.unwrap(), &run).unwrap();
+            assert_eq!(compare(&printed, pair[1].1), Ok(()));
+        }
+    }
+}
+
+#[test]
 fn the_law_pages_shows_print_what_follows_them() {
     let page = read("docs/laws.md");
     let blocks = blocks(&page);

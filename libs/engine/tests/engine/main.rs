@@ -1,5 +1,6 @@
 //! The engine's tests. Most are the scripts in `tests/language`.
 
+mod camera;
 mod docs;
 mod edges;
 mod extension;
@@ -14,3 +15,4 @@ mod outside;
 mod show_tests;
 mod snapshots;
 mod stories;
+mod translation;

@@ -22,7 +22,7 @@ impl Director {
         })
     }
 
-    pub(super) fn is_running(&self, act: Act) -> bool {
+    pub fn is_running(&self, act: Act) -> bool {
         self.running.iter().any(|running| running.act == act)
     }
 
