@@ -32,47 +32,73 @@
   </test>
 
   <test name="the idle timer does not cut a narration short" start="2027-06-01T13:00">
-    <answer command="Guide play *" after="120"/>
+    <answer command="Guide say *" after="65"/>
     <expect command="hud text *Touch to begin*"/>
     <send to="Guide" signal="TOUCH"/>
     <expect command="hud text *Choose*"/>
     <send to="Guide" signal="CHOOSE" args="'chalk'"/>
-    <expect command="Guide play chalk.wav"/>
-    <expect command="hud text *Choose*" after="120"/>
+    <expect command="Guide say *Chalk is made*"/>
+    <expect command="hud text *Choose*" after="65"/>
     <expect command="hud text *Touch to begin*" after="45"/>
   </test>
 
   <test name="a second story replaces the first, and is not cut short by its end" start="2027-06-01T13:00">
-    <answer command="Guide play *" after="120"/>
+    <answer command="Guide say *" after="65"/>
     <expect command="hud text *Touch to begin*"/>
     <send to="Guide" signal="TOUCH"/>
     <expect command="hud text *Choose*"/>
     <send to="Guide" signal="CHOOSE" args="'chalk'"/>
-    <wait time="60"/>
+    <wait time="30"/>
     <send to="Guide" signal="CHOOSE" args="'mosasaurs'"/>
-    <expect command="Guide play mosasaurs.wav"/>
-    <expect command="hud text *Choose*" after="120"/>
+    <expect command="Guide say *Mosasaurs were*"/>
+    <expect command="hud text *Choose*" after="65"/>
   </test>
 
-  <test name="a narration that fails, or does not exist, leaves the menu" start="2027-06-01T13:00">
-    <answer command="Guide play *" after="1" outcome="failed"/>
+  <test name="a story whose speech fails is still there to be read, and one that does not exist is ignored" start="2027-06-01T13:00">
+    <answer command="Guide say *" after="1" outcome="failed"/>
     <expect command="hud text *Touch to begin*"/>
     <send to="Guide" signal="TOUCH"/>
     <expect command="hud text *Choose*"/>
     <send to="Guide" signal="CHOOSE" args="'dragons'"/>
-    <never command="Guide play *" for="1"/>
+    <never command="Guide say *" for="1"/>
     <send to="Guide" signal="CHOOSE" args="'chalk'"/>
-    <expect command="hud text *Choose*" after="1"/>
+    <expect command="hud text *Choose*" after="15" within="20"/>
   </test>
 
   <test name="closing waits for the last narration" start="2027-06-01T17:59">
-    <answer command="Guide play *" after="120"/>
+    <answer command="Guide say *" after="65"/>
     <expect command="hud text *Touch to begin*"/>
     <send to="Guide" signal="TOUCH"/>
     <expect command="hud text *Choose*"/>
     <send to="Guide" signal="CHOOSE" args="'chalk'"/>
-    <expect command="projector off" after="120"/>
+    <expect command="projector off" after="65"/>
     <expect that="Guide.STATE eq 'asleep'"/>
+  </test>
+
+  <test name="it speaks German until the visit ends" start="2027-06-01T13:00">
+    <expect command="hud text *Touch to begin*"/>
+    <send to="Guide" signal="TOUCH"/>
+    <expect command="hud text *Choose*"/>
+    <send to="Guide" signal="LANGUAGE" args="'de'"/>
+    <expect command="hud text *Wählen Sie*"/>
+    <expect command="kiosk topic chalk Kreide"/>
+    <send to="Guide" signal="CHOOSE" args="'chalk'"/>
+    <expect command="hud text *Geschichte: Kreide*"/>
+    <expect command="hud subtitle *Kreide besteht*"/>
+    <expect command="Guide say *Kreide besteht* language de"/>
+    <expect command="hud text *Touch to begin*" after="45" within="70"/>
+  </test>
+
+  <test name="a story begins again in a new language, and not in one that it lacks" start="2027-06-01T13:00">
+    <expect command="hud text *Touch to begin*"/>
+    <send to="Guide" signal="TOUCH"/>
+    <expect command="hud text *Choose*"/>
+    <send to="Guide" signal="CHOOSE" args="'chalk'"/>
+    <wait time="1"/>
+    <send to="Guide" signal="LANGUAGE" args="'fr'"/>
+    <never command="Guide say *" for="1"/>
+    <send to="Guide" signal="LANGUAGE" args="'de'"/>
+    <expect command="Guide say *Kreide besteht* language de"/>
   </test>
 
   <test name="visits are counted once each, and outlast a restart" start="2027-06-01T13:00">

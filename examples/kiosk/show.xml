@@ -1,7 +1,8 @@
 <!-- A museum kiosk that looks after itself. While it is open, try: dramaturg send Guide TOUCH -->
 <show name="Kiosk" rate="10" timezone="Europe/Berlin">
   <client name="screen" kind="gfx"/>
-  <client name="speakers" kind="aud"/>
+  <sound name="speakers"/>
+  <lines file="lines.csv"/>
 
   <device name="projector" protocol="pjlink" host="127.0.0.1"/>
 
