@@ -6,8 +6,10 @@
 mod calendar;
 mod crew;
 mod engine;
+mod inside;
 mod laws;
 pub mod lines;
+pub mod operator;
 mod regions;
 mod rehearsal;
 mod scene;
@@ -18,7 +20,7 @@ pub mod testing;
 mod why;
 
 pub use calendar::{Calendar, CalendarError};
-pub use dramaturg_devices::Devices;
+pub use dramaturg_devices::{BadCommand, Devices};
 pub use dramaturg_mediation::{Counts, Director, Move, Phase};
 pub use dramaturg_script::value::{List, PlainJson};
 pub use dramaturg_script::{Client, Text, Value};
@@ -29,6 +31,7 @@ pub use dramaturg_world::{
     SnapshotError, Tick,
 };
 pub use engine::{Engine, SEMANTICS_VERSION};
+pub use regions::Shape as RegionShape;
 pub use rehearsal::{Mishaps, Rehearsal};
 pub use scene::Asking;
 pub use show::{Compiled, Show};

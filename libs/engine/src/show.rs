@@ -8,6 +8,7 @@ use dramaturg_devices::{DeviceDialect, Devices, Venue, Wanted};
 use dramaturg_discourse::{Discourse, DiscourseDialect, Treatment};
 use dramaturg_qualitative::{ProcessDialect, Processes};
 use dramaturg_script::limits::value_refusal;
+use dramaturg_script::names::Form;
 use dramaturg_script::vocabulary::Table;
 use dramaturg_script::{Client, Context, Dialect, Program, Value};
 use dramaturg_source::{Bundle, Diagnostic, Files, Report, did_you_mean};
@@ -16,6 +17,7 @@ use dramaturg_world::{Extension, Input};
 use crate::Calendar;
 use crate::crew::Company;
 use crate::laws::{Book, LawDialect, Laws};
+use crate::operator::{Desk, DeskDialect};
 use crate::regions::{RegionDialect, Regions};
 use crate::scene::{Scene, SceneDialect, Set};
 use crate::services::Services;
@@ -24,7 +26,8 @@ use crate::story::{Script, StoryDialect, Teller};
 /// It never changes, and any number of engines can run it.
 pub struct Show {
     pub(crate) program: Arc<Program>,
-    regions: Regions,
+    pub(crate) regions: Regions,
+    pub(crate) desk: Desk,
     processes: Processes,
     pub(crate) set: Arc<Set>,
     script: Option<Arc<Script>>,
@@ -65,6 +68,7 @@ impl Show {
         let (mut scene, mut services) = (SceneDialect::default(), Services::default());
         let mut story = StoryDialect::default();
         let mut discourse = DiscourseDialect::new(story.actions.clone());
+        let mut desk = DeskDialect::default();
         let mut laws = LawDialect::default();
         let mut processes = ProcessDialect::default();
         let mut sound = SoundDialect::default();
@@ -80,12 +84,14 @@ impl Show {
             &mut zone,
         ];
         dialects.push(&mut devices);
+        dialects.push(&mut desk);
         dialects.push(&mut sound);
         dialects.extend(others.iter_mut().map(|other| &mut **other as &mut dyn Dialect));
         let (program, report) = dramaturg_script::compile(files, main, &mut dialects);
         let show = program.map(|program| {
             Arc::new(Show {
                 regions: regions.finish(&program),
+                desk: desk.desk,
                 processes: processes.into_extension(),
                 set: Arc::new(scene.into_set()),
                 script: story.script,
@@ -208,6 +214,17 @@ pub(crate) fn check_input(program: &Program, input: &Input) -> Result<(), String
                 format!("no agent named {agent}"),
                 did_you_mean(agent, program.template_names.iter()),
             )
+        }
+        Input::Command { kind, to, text } => {
+            let mut names = std::iter::once(kind).chain(to);
+            match names.find_map(|name| Form::Label.refusal(name)) {
+                Some(refusal) => Err(refusal),
+                None if text.trim().is_empty() => Err("the command is empty".into()),
+                None if text.matches('"').count() % 2 == 1 => {
+                    Err("a double quote in this command is never closed".into())
+                }
+                None => Ok(()),
+            }
         }
         Input::Set { agent, variable, value } => {
             let Some(class) = program.class_of(agent) else { return Ok(()) };

@@ -30,6 +30,11 @@ impl Course {
         Course { done: vec![false; plan.steps.len()], plan: Arc::new(plan) }
     }
 
+    /// The plan, and for each of its steps whether that is done.
+    pub(crate) fn parts(&self) -> (&Plan, &[bool]) {
+        (&self.plan, &self.done)
+    }
+
     /// The steps that are not done, with their places.
     pub fn left(&self) -> impl Iterator<Item = (usize, Act)> {
         self.plan.steps.iter().copied().enumerate().filter(|(step, _)| !self.done[*step])

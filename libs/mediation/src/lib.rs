@@ -18,7 +18,7 @@ mod rules;
 mod story;
 
 pub use course::{Course, Link};
-pub use director::{Counts, Cue, Director, Phase, Ruling, Ticket};
+pub use director::{Counts, Cue, Director, Outline, Phase, Ruling, Ticket};
 pub use explore::{Exploration, Move, explore};
 pub use facts::{Act, Facts, Truth};
 pub use replan::{Case, Plan};

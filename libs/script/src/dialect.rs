@@ -117,6 +117,11 @@ impl<'a> Context<'_, 'a, '_> {
         self.compiler.note_heard(signal);
     }
 
+    /// Says that the extension sends a signal, so that it is checked as a script's would be.
+    pub fn sends(&mut self, to: &str, signal: &Written, args: Option<usize>) {
+        self.compiler.note_sent(to, signal.trim(), signal.span(), args);
+    }
+
     /// In `finish`: whether any script gives an extension's call a parameter of this name.
     pub fn is_ever_given(&self, param: &str) -> bool {
         self.compiler.given.contains(param)

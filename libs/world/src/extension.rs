@@ -135,6 +135,12 @@ impl<'a> View<'a> {
         self.cast.agent(agent).template
     }
 
+    /// The `<state>` that it is in, if it has any.
+    pub fn state(self, agent: AgentId) -> Option<&'a Text> {
+        let states = &self.program.class(self.cast.agent(agent).class).states;
+        Some(&states[self.cast.state(self.program, agent)?.index()].name)
+    }
+
     /// A key that sorts agents into agent order.
     pub fn order(self, agent: AgentId) -> u64 {
         self.cast.agent(agent).order

@@ -27,6 +27,12 @@ pub enum Input {
         agent: String,
         pose: Box<PartialPose>,
     },
+    /// A command for clients, given by hand. It is `SYSTEM`'s, and holds nothing up.
+    Command {
+        kind: String,
+        to: Option<String>,
+        text: String,
+    },
     /// A value from the store of persistent variables. One that no longer fits the show is ignored.
     Persisted(Persisted),
     /// The answer to a request, or the end of a command that has `done=`.
@@ -145,6 +151,7 @@ impl Input {
             Input::Reply { outcome: Outcome::Failed(reason), .. } => {
                 Value::from(reason.as_str()).is_within_limits()
             }
+            Input::Command { text, .. } => Value::from(text.as_str()).is_within_limits(),
             Input::Pose { pose, .. } => {
                 pose.vectors().iter().flatten().flatten().all(|n| n.is_finite())
             }

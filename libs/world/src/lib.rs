@@ -33,7 +33,7 @@ pub use fault::{Fault, FaultCode};
 pub use ids::{CauseId, CommandId, RequestId, Tick};
 pub use input::{Control, Input, LocalTime, Outcome, PartialPose, Persisted};
 pub use mail::Message;
-pub use output::{AgentState, Command, Event, Output, Pose, Request, Signal};
+pub use output::{AgentState, Command, Deed, Event, Output, Pose, Request, Signal, Site};
 pub use snapshot::{Snapshot, SnapshotError};
 pub use vm::CacheCounts;
 pub use world::{Schedule, World};

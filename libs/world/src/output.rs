@@ -1,6 +1,8 @@
 //! What a tick gives back.
 
+use dramaturg_script::program::CodeId;
 use dramaturg_script::{Text, Value};
+use dramaturg_source::Span;
 use serde::{Deserialize, Serialize};
 
 use crate::{CauseId, CommandId, Persisted, RequestId, Tick};
@@ -23,6 +25,8 @@ pub struct Output {
     pub departed: Vec<Text>,
     /// The signals that were acted on, if they are being observed.
     pub signals: Vec<Signal>,
+    /// Where its commands and communiques were written, if signals are being observed.
+    pub sites: Vec<Site>,
 }
 
 impl Output {
@@ -105,6 +109,29 @@ pub struct Signal {
     pub args: Vec<Value>,
     /// Why a law, a process or another part of the engine sent it.
     pub reason: Option<Text>,
+}
+
+/// The step of a script that did something.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Site {
+    pub agent: Text,
+    pub deed: Deed,
+    pub span: Span,
+    /// The behaviour that was running. With none, no script did it, and the span means nothing.
+    pub behaviour: Option<CodeId>,
+    pub cause: Option<CauseId>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Deed {
+    /// Its place among the tick's commands.
+    Command {
+        index: u32,
+    },
+    Communique {
+        to: Text,
+        signal: Text,
+    },
 }
 
 /// An agent's place and motion, in mm, degrees and seconds. Angles are yaw, pitch and roll.

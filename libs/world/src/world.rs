@@ -225,6 +225,11 @@ impl World {
         Tick(self.clock.tick)
     }
 
+    /// How many ticks have run since the last start or restart.
+    pub fn elapsed(&self) -> u64 {
+        self.clock.elapsed
+    }
+
     pub fn is_stopped(&self) -> bool {
         self.phase == Phase::Stopped
     }

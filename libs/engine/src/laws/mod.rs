@@ -84,6 +84,11 @@ impl Laws {
         Some(&batch.sample)
     }
 
+    /// Each law's name, and whether it is in force.
+    pub fn statutes(&self) -> impl Iterator<Item = (&Text, bool)> {
+        self.book.laws.iter().map(|law| &law.name).zip(self.in_force.iter().copied())
+    }
+
     fn wait(&mut self, due: Tick, agent: Option<AgentId>, passing: Passing) {
         self.waiting.entry(due).or_default().push((agent, passing));
         self.waiting_count += 1;

@@ -16,7 +16,7 @@ use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
 pub(crate) use self::dialect::RegionDialect;
-use self::shape::Shape;
+pub use self::shape::Shape;
 
 const KIND: &str = "region";
 
@@ -75,6 +75,10 @@ impl Regions {
             leave,
         };
         Regions { map: Arc::new(map), inside: Vec::new() }
+    }
+
+    pub fn shapes(&self) -> impl Iterator<Item = (&Text, &Shape)> {
+        self.map.regions.iter().map(|region| (&region.name, &region.shape))
     }
 
     fn inside(&self, agent: AgentId) -> &[u32] {

@@ -4,7 +4,7 @@
 pub(super) const FURTHEST: f64 = 1e12;
 
 #[derive(Debug)]
-pub(super) enum Shape {
+pub enum Shape {
     Box {
         min: [f64; 3],
         max: [f64; 3],

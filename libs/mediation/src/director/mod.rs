@@ -1,6 +1,7 @@
 //! The part of mediation that lives in the tick: all of a story's state, and no search.
 
 mod judge;
+mod outline;
 mod perform;
 mod prepare;
 
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::judge::Ruling;
+pub use self::outline::Outline;
 use crate::replan::Past;
 use crate::{Act, Case, Course, Facts, Rules, Story, Truth};
 

@@ -253,6 +253,11 @@ impl Compiler<'_> {
         self.facts.heard.insert(signal.to_owned());
     }
 
+    pub fn note_sent(&mut self, to: &str, signal: &str, span: Span, args: Option<usize>) {
+        let to = Recipient::Named(to.into());
+        self.facts.signals.push(Sent { signal: signal.to_owned(), span, to, args });
+    }
+
     pub(super) fn lint(&mut self) {
         let facts = std::mem::take(&mut self.facts);
         let spawned = &self.program.spawn_names;

@@ -11,7 +11,7 @@ use crate::mail::Message;
 use crate::requests::{Asker, Row};
 use crate::vm::{Emission, Emitted, Issued, Sent};
 use crate::world::World;
-use crate::{CommandId, Event, Fault, FaultCode, RequestId};
+use crate::{CommandId, Deed, Event, Fault, FaultCode, RequestId, Site};
 
 impl World {
     pub(super) fn merge(&mut self) {
@@ -50,11 +50,22 @@ impl World {
     fn carry_out(&mut self, emitted: Emitted, casting: &mut Vec<Emitted>, commands: &mut u32) {
         let Emitted { agent: id, span, code, cause, .. } = emitted;
         let agent = self.view().name(id).clone();
+        let site = |deed| Site { agent: agent.clone(), deed, span, behaviour: code, cause };
         let done = match emitted.what {
             Emission::Reset(_) | Emission::Destroy(_) | Emission::Spawn { .. } => {
                 return casting.push(emitted);
             }
-            Emission::Command(issued) => self.command(*issued, commands),
+            Emission::Command(issued) => {
+                let index = *commands;
+                let done = self.command(*issued, commands);
+                if self.observing && *commands > index {
+                    self.output.sites.push(site(Deed::Command { index }));
+                }
+                done
+            }
+            Emission::Sending { to, signal } => {
+                return self.output.sites.push(site(Deed::Communique { to, signal }));
+            }
             Emission::Event(event) => return self.output.events.push(event),
             Emission::Fault(fault) => Err(fault),
             Emission::Request { service, reply, args, seconds, key } => {

@@ -71,6 +71,7 @@ impl World {
             extensions,
             system: *system,
             debug: *debug,
+            observing: self.observing,
         };
         let mut machine =
             Machine::new(scene, &mut self.vm, &mut self.blocks[block as usize], &mut self.listed);

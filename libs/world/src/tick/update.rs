@@ -107,6 +107,9 @@ impl World {
                     })?;
                 }
             }
+            Input::Command { kind, to, text } => {
+                self.with_agent(self.system, |machine, _| machine.pass_on(kind, to, text, id))?
+            }
             Input::Persisted(stored) => self.recall(stored),
             Input::Reply { request, outcome } => {
                 if let Some(row) = self.requests.close(*request) {

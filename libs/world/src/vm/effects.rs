@@ -17,7 +17,7 @@ use crate::limits::{
     SFX_EXPIRY, SHARED_EFFECTS, SHARED_TIMERS,
 };
 use crate::mail::{Message, Origin};
-use crate::{Command, CommandId, Event, Fault, FaultCode};
+use crate::{CauseId, Command, CommandId, Event, Fault, FaultCode};
 
 fn seconds(n: &Registers, register: Option<N>) -> Option<f64> {
     register.map(|register| n[usize::from(register)].clamp(0.0, MAX_SECONDS))
@@ -67,6 +67,10 @@ impl Machine<'_> {
                     cause: self.occasion.cause,
                     reason: None,
                 };
+                if self.scene.observing {
+                    let (to, signal) = (message.to.clone(), message.signal.clone());
+                    self.emit(Emission::Sending { to, signal }, span);
+                }
                 return self.send(message, seconds(n, *after), self.optional(*key)?);
             }
             Effect::Cancel { key } => {
@@ -196,17 +200,7 @@ impl Machine<'_> {
     fn command(&mut self, n: &Registers, plan: &CommandPlan) -> Result<Issued, Fault> {
         let (text, words) = match &plan.words {
             Words::Written(pieces) => self.words(pieces)?,
-            Words::Computed(source) => {
-                let mut splitter = Splitter::default();
-                splitter.literal(self.text(*source)?);
-                let unclosed = || {
-                    Fault::new(
-                        FaultCode::Arguments,
-                        "a double quote in this command is never closed",
-                    )
-                };
-                self.words(&splitter.finish().ok_or_else(unclosed)?)?
-            }
+            Words::Computed(source) => self.split(self.text(*source)?)?,
         };
         self.spend(text.len() / 16 + words.len())?;
         let (keep, done) = (self.optional(plan.keep)?, self.optional(plan.done)?);
@@ -230,6 +224,42 @@ impl Machine<'_> {
             cause: self.occasion.cause,
         };
         Ok(Issued { command, keep, done, key: self.optional(plan.key)? })
+    }
+
+    /// Issues a command that came as an input.
+    pub fn pass_on(
+        &mut self,
+        kind: &str,
+        to: &Option<String>,
+        text: &str,
+        input: CauseId,
+    ) -> Result<(), Fault> {
+        let (text, words) = self.split(text)?;
+        let command = Command {
+            id: CommandId::default(),
+            agent: self.agent().name.clone(),
+            kind: kind.into(),
+            to: to.as_deref().map(|to| normalized(to).as_ref().into()),
+            text,
+            words,
+            hold: false,
+            init: false,
+            timeout: COMMAND_TIMEOUT,
+            expires: (kind == "sfx").then_some(SFX_EXPIRY),
+            done: None,
+            cause: Some(input),
+        };
+        let issued = Issued { command, keep: None, done: None, key: None };
+        self.emit(Emission::Command(Box::new(issued)), Span::default());
+        Ok(())
+    }
+
+    fn split(&self, text: &str) -> Result<(String, Vec<String>), Fault> {
+        let mut splitter = Splitter::default();
+        splitter.literal(text);
+        let unclosed =
+            || Fault::new(FaultCode::Arguments, "a double quote in this command is never closed");
+        self.words(&splitter.finish().ok_or_else(unclosed)?)
     }
 
     /// A command's text and its words.

@@ -105,6 +105,11 @@ pub(crate) struct Emitted {
 #[derive(Debug)]
 pub(crate) enum Emission {
     Command(Box<Issued>),
+    /// A communique has been sent or set going, while signals are being observed.
+    Sending {
+        to: Text,
+        signal: Text,
+    },
     Event(Event),
     Fault(Fault),
     Request {
@@ -153,6 +158,7 @@ pub(crate) struct Scene<'a> {
     pub extensions: &'a [Option<Box<dyn Extension>>],
     pub system: AgentId,
     pub debug: bool,
+    pub observing: bool,
 }
 
 /// Why a behaviour is running.
