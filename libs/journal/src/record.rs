@@ -55,6 +55,12 @@ impl Source {
         Source(format!("{}:{name}:{instance}", name.len()))
     }
 
+    /// The client's name, if it is a client.
+    pub fn client_name(&self) -> Option<&str> {
+        let (length, rest) = self.0.split_once(':')?;
+        rest.get(..length.parse().ok()?)
+    }
+
     /// One call that sends an input without a link.
     pub fn call(key: &str) -> Self {
         Source(format!("call:{key}"))

@@ -8,6 +8,10 @@ use crate::{Name, Sequence};
 /// each segment is, so that any segment can be replayed.
 const RECENT_CHECKPOINTS: usize = 3;
 
+/// The others only make a seek quick. The latest of them are kept in room that nothing else needs,
+/// up to this many, which is a day's, and an eighth of the journal's bytes.
+const SPARE_CHECKPOINTS: usize = 2880;
+
 /// The bounds of a journal. The newest checkpoint's segment and the one before are kept even
 /// beyond them.
 #[derive(Clone, Copy, Debug)]
@@ -39,14 +43,14 @@ impl Retention {
         // The segment that is read first after a checkpoint, counted from 1.
         let starts =
             |after: Sequence| segments.partition_point(|&(first, _)| first <= after.next());
-        let mut surplus = Vec::new();
+        let (mut surplus, mut spare) = (Vec::new(), Vec::new());
         let mut kept: Vec<(usize, Listed)> = Vec::new();
         for (i, &(after, item)) in checkpoints.iter().enumerate() {
             let is_first = kept.last().is_none_or(|&(segment, _)| segment != starts(after));
             if is_first || i + RECENT_CHECKPOINTS >= checkpoints.len() {
                 kept.push((starts(after), item));
             } else {
-                surplus.push(item.name);
+                spare.push((starts(after), item));
             }
         }
 
@@ -63,6 +67,17 @@ impl Retention {
                 surplus.push(item.name);
             }
         }
+
+        let mut room = self.bytes.saturating_sub(total).min(self.bytes / 8);
+        let oldest = kept.first().map_or(usize::MAX, |&(segment, _)| segment);
+        let mut count = 0;
+        while let Some(found) =
+            spare.pop_if(|it| it.0 >= oldest && it.1.bytes <= room && count < SPARE_CHECKPOINTS)
+        {
+            (room, count) = (room - found.1.bytes, count + 1);
+            kept.push(found);
+        }
+        surplus.splice(0..0, spare.into_iter().map(|(_, item)| item.name));
 
         let is_used = |show| {
             kept.iter().any(|(_, item)| matches!(item.name, Name::Checkpoint(_, of) if of == show))
@@ -103,12 +118,14 @@ mod tests {
     #[test]
     fn within_the_bounds_only_checkpoints_are_thinned() {
         assert_eq!(surplus(46, 3), "c5 c15");
+        assert_eq!(surplus(47, 3), "c5");
+        assert_eq!(surplus(48, 3), "");
     }
 
     #[test]
     fn either_bound_takes_the_oldest_segment_with_its_checkpoint() {
-        assert_eq!(surplus(45, 3), "c5 c15 c2 j1");
-        assert_eq!(surplus(46, 2), "c5 c15 c2 j1");
+        assert_eq!(surplus(45, 3), "c5 c2 j1");
+        assert_eq!(surplus(46, 2), "c5 c2 j1");
     }
 
     #[test]

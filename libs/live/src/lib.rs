@@ -15,6 +15,7 @@ mod live;
 mod open;
 mod replay;
 mod rerun;
+mod rewind;
 mod tick;
 
 pub use checkpoint::CheckpointJob;
@@ -25,3 +26,4 @@ pub use keepsakes::Keepsakes;
 pub use live::{CallError, Ending, Live, Options};
 pub use open::{Afresh, Opening, Start};
 pub use replay::{ReplayError, Step, recorded_ticks, replay, replay_with_signals};
+pub use rewind::{Growing, Reached, Rewind, SeekError, Watched};
