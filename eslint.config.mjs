@@ -20,4 +20,6 @@ export default [
       "prefer-const": "error",
     },
   },
+  // tsc knows the browser's names, and checks them.
+  { files: ["**/pages/**"], rules: { "no-undef": "off" } },
 ];

@@ -6,6 +6,7 @@
 mod ape;
 mod bus;
 mod check;
+mod console;
 mod devices;
 mod envision;
 mod failure;

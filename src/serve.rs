@@ -18,6 +18,8 @@ pub struct Args {
 enum Service {
     /// The story engine. Unlike `run`, it stays up when its show stops, and can start it again
     Story(run::Args),
+    /// The console, the stage and the operator's page, for a show that is on the bus
+    Console(crate::console::ServeArgs),
     /// The bridge to a show's devices
     Bridge(crate::devices::ServeArgs),
     /// The audio engine, which plays a show's sound
@@ -73,6 +75,7 @@ fn ape_service(name: &str) -> Result<dramaturg_ape::Service, &'static str> {
 pub fn run(args: &Args) -> Result<(), Failure> {
     match &args.service {
         Service::Bridge(args) => crate::devices::serve(args),
+        Service::Console(args) => crate::console::serve(args),
         Service::Sound(args) => crate::sound::serve(args),
         Service::Story(args) => run::perform(args, true),
         Service::Causal(worker) => worker::serve(worker, "causal", async |_, threads| {

@@ -45,7 +45,7 @@ pub fn serve(
     let served = runtime.block_on(async {
         let mut signals = Signals::listen().map_err(Failure::no)?;
         let _telemetry = Telemetry::start(name).map_err(Failure::bad_input)?;
-        let access = Access { token: args.token.clone(), origins: Vec::new() };
+        let access = Access { token: args.token.clone(), ..Access::default() };
         let listener = Listener::bind(args.listen, access).await.map_err(Failure::bad_input)?;
         let bus = match &args.bus {
             Some(url) => bus::connect(url).await?,

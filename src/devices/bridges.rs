@@ -159,7 +159,7 @@ pub fn serve(args: &ServeArgs) -> Result<(), Failure> {
     let served = runtime.block_on(async {
         let mut signals = Signals::listen().map_err(Failure::no)?;
         let _telemetry = Telemetry::start("bridge").map_err(Failure::bad_input)?;
-        let access = Access { token: args.token.clone(), origins: Vec::new() };
+        let access = Access { token: args.token.clone(), ..Access::default() };
         let listener = Listener::bind(args.listen, access).await.map_err(Failure::bad_input)?;
         let (bus, reporter) = (bus::connect(&args.bus).await?, printer.reporter());
         let (devices, share) = ((&args.room, &args.mocks), Share::Only(&args.name));

@@ -16,7 +16,7 @@ use crate::load;
 pub struct Room {
     /// A file with this room's addresses and secrets for the show's devices
     #[arg(long, env = "DRAMATURG_VENUE", help_heading = "Devices", value_name = "FILE")]
-    venue: Option<PathBuf>,
+    pub venue: Option<PathBuf>,
 }
 
 #[derive(Clone, clap::Args)]

@@ -2,16 +2,16 @@
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::ValueEnum;
-use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
+use clap::builder::BoolishValueParser;
 use dramaturg_bus::Bus;
 use dramaturg_engine::Show;
 use dramaturg_journal::{Checksum, Retention, table};
 use dramaturg_live::Options;
-use dramaturg_service::Access;
 use dramaturg_story::Config;
 use etcetera::BaseStrategy;
 use jiff::tz::TimeZone;
@@ -35,10 +35,6 @@ pub struct Args {
     #[arg(long, env = "DRAMATURG_WATCH", value_parser = BoolishValueParser::new())]
     pub watch: bool,
 
-    /// Serve no author's console. This release has none, so every run is headless
-    #[arg(long, env = "DRAMATURG_HEADLESS", value_parser = BoolishValueParser::new())]
-    headless: bool,
-
     /// For %random in a fresh start [default: a new one each time]
     #[arg(long, env = "DRAMATURG_SEED")]
     seed: Option<u64>,
@@ -48,15 +44,8 @@ pub struct Args {
     #[arg(default_value = "127.0.0.1:7700", value_parser = address)]
     listen: SocketAddr,
 
-    /// What clients must give; needed off loopback. Other users can see a flag, but not a variable
-    #[arg(long, env = "DRAMATURG_TOKEN", help_heading = "Clients", hide_env_values = true)]
-    #[arg(value_parser = NonEmptyStringValueParser::new())]
-    token: Option<String>,
-
-    /// Let in the pages of another site, such as http://localhost:8080
-    #[arg(long, env = "DRAMATURG_ALLOW_ORIGIN", help_heading = "Clients")]
-    #[arg(value_name = "ORIGINS", value_delimiter = ',')]
-    allow_origin: Vec<String>,
+    #[command(flatten)]
+    web: crate::console::Flags,
 
     /// Clients to wait for before the start, besides those that the show requires
     #[arg(long, env = "DRAMATURG_WAIT_FOR", help_heading = "Clients")]
@@ -127,14 +116,15 @@ enum Level {
 }
 
 impl Args {
-    pub fn config(&self, show: &Show, bus: Bus, stays: bool) -> Result<Config, Failure> {
+    pub fn config(&self, show: &Arc<Show>, bus: Bus, stays: bool) -> Result<Config, Failure> {
         if matches!(self.level, Level::Replicated) && self.bus.is_none() {
             let why = "a replicated journal is kept in JetStream, so it needs --bus";
             return Err(Failure::bad_input(why));
         }
         Ok(Config {
             listen: self.listen,
-            access: Access { token: self.token.clone(), origins: self.allow_origin.clone() },
+            access: self.web.access()?,
+            pages: self.web.console(&self.show, show, &self.room, &bus)?.pages(),
             bus,
             journal: self.journal.clone().map_or_else(|| self.default_journal(show), Ok)?,
             level: match self.level {

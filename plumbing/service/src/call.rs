@@ -20,8 +20,9 @@ pub struct Refusal {
 }
 
 /// gRPC's codes, and what each is on the bus. Any other is 500.
-const CODES: [(Code, u32); 7] = [
+const CODES: [(Code, u32); 8] = [
     (Code::InvalidArgument, 400),
+    (Code::PermissionDenied, 403),
     (Code::NotFound, 404),
     (Code::FailedPrecondition, 409),
     (Code::ResourceExhausted, 429),

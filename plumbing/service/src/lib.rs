@@ -19,7 +19,7 @@ mod protocol;
 pub mod telemetry;
 mod worker;
 
-pub use access::Access;
+pub use access::{Access, Encrypted, Role};
 pub use announce::{Identity, Service};
 pub use call::{CallError, Refusal, call};
 pub use discover::{Capability, Instance, MAX_INSTANCES, discover};

@@ -71,6 +71,12 @@ impl TryFrom<v1::Signal> for Input {
     }
 }
 
+impl From<v1::ManualCommand> for Input {
+    fn from(v1::ManualCommand { kind, to, text }: v1::ManualCommand) -> Self {
+        Input::Command { kind, to: Some(to).filter(|to| !to.is_empty() && to != "*"), text }
+    }
+}
+
 impl TryFrom<v1::SetVariable> for Input {
     type Error = Malformed;
 

@@ -7,6 +7,7 @@ mod ape;
 mod causal;
 mod convert;
 mod frame;
+mod line;
 mod scenes;
 pub mod subject;
 

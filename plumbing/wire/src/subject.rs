@@ -33,6 +33,14 @@ impl Story {
         self.0.child("control")
     }
 
+    pub fn look(&self) -> Subject {
+        self.0.child("look")
+    }
+
+    pub fn journal(&self) -> Subject {
+        self.0.child("journal")
+    }
+
     pub fn read_state(&self) -> Subject {
         self.0.child("read_state")
     }

@@ -10,6 +10,7 @@ use dramaturg_delivery::LinkId;
 use dramaturg_engine::{Engine, Show};
 use dramaturg_journal::Source;
 use dramaturg_live::{CallError, Live, Now};
+use dramaturg_service::Role;
 use dramaturg_service::telemetry::Trace;
 use dramaturg_wire::v1;
 use prost::Message;
@@ -18,9 +19,9 @@ use tokio::time::{Instant, sleep_until};
 use tonic::Status;
 
 use crate::conductor::Event;
-use crate::messages;
 use crate::poses::Poses;
 use crate::tracer::Crossing;
+use crate::{messages, roles};
 
 /// Calls that may be in the conductor's queue at once. Others wait their turn.
 const QUEUED_CALLS: usize = 64;
@@ -39,7 +40,7 @@ struct Shared {
     calls: Arc<Semaphore>,
     links: AtomicU64,
     next_read: Mutex<Instant>,
-    welcome: std::sync::Mutex<v1::Welcome>,
+    show: std::sync::Mutex<Arc<Show>>,
     poses: Poses,
     bus: Bus,
     crossing: Crossing,
@@ -49,18 +50,19 @@ fn ended<E>(_: E) -> Status {
     Status::unavailable("the show has ended")
 }
 
-fn welcome(show: &Show) -> v1::Welcome {
-    v1::Welcome { show: show.name().into(), rate: show.rate(), resumed: false }
-}
-
 impl Handle {
-    pub(crate) fn new(show: &Show, events: mpsc::Sender<Event>, poses: Poses, bus: Bus) -> Self {
+    pub(crate) fn new(
+        show: &Arc<Show>,
+        events: mpsc::Sender<Event>,
+        poses: Poses,
+        bus: Bus,
+    ) -> Self {
         Handle(Arc::new(Shared {
             events,
             calls: Arc::new(Semaphore::new(QUEUED_CALLS)),
             links: AtomicU64::new(0),
             next_read: Mutex::new(Instant::now()),
-            welcome: welcome(show).into(),
+            show: show.clone().into(),
             poses,
             bus,
             crossing: Crossing::default(),
@@ -74,7 +76,7 @@ impl Handle {
 
     /// From the next tick the show is this one, with the state that still fits it.
     pub fn reload(&self, show: Arc<Show>) {
-        *self.0.welcome.lock().expect("nothing panics with it") = welcome(&show);
+        *self.0.show.lock().expect("nothing panics with it") = show.clone();
         self.tell(Event::Reload(show));
     }
 
@@ -83,8 +85,13 @@ impl Handle {
         let _ = self.0.events.send(event);
     }
 
+    pub(crate) fn show(&self) -> Arc<Show> {
+        self.0.show.lock().expect("nothing panics with it").clone()
+    }
+
     pub(crate) fn welcome(&self) -> v1::Welcome {
-        self.0.welcome.lock().expect("nothing panics with it").clone()
+        let show = self.show();
+        v1::Welcome { show: show.name().into(), rate: show.rate(), resumed: false }
     }
 
     pub(crate) fn new_link(&self) -> LinkId {
@@ -107,7 +114,7 @@ impl Handle {
         self.0.calls.clone().acquire_owned().await.map_err(ended)
     }
 
-    async fn visit<T: Send + 'static>(
+    pub(crate) async fn visit<T: Send + 'static>(
         &self,
         visit: impl FnOnce(&mut Live, Now) -> T + Send + 'static,
     ) -> Result<T, Status> {
@@ -121,6 +128,7 @@ impl Handle {
         &self,
         request: v1::SendRequest,
         parent: Option<Trace>,
+        role: Role,
     ) -> Result<v1::SendResponse, Status> {
         let bytes = request.encoded_len();
         let source = match request.key.len() {
@@ -130,6 +138,7 @@ impl Handle {
         };
         let input = messages::sent(request.kind)
             .map_err(|malformed| Status::invalid_argument(malformed.to_string()))?;
+        roles::permit(role, &input, &self.show())?;
         self.crossing().expect(&input, parent);
         let (answer, answered) = oneshot::channel();
         self.tell(Event::Send { source, input, bytes, answer, permit: self.permit().await? });

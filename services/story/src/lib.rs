@@ -7,13 +7,16 @@
 mod asker;
 mod conductor;
 mod handle;
+mod inspect;
 mod link;
 mod messages;
 mod metrics;
 mod poses;
 mod provider;
+mod recent;
 pub mod remote;
 mod report;
+mod roles;
 mod storage;
 mod story;
 mod tracer;

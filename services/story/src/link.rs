@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use dramaturg_delivery::{FromClient, LinkId};
+use dramaturg_service::Role;
 use dramaturg_wire::v1;
 use futures_util::{Stream, StreamExt, stream};
 use prost::Message;
@@ -13,7 +14,7 @@ use tokio::sync::{Semaphore, mpsc, oneshot};
 use tokio::time::{Instant, sleep, sleep_until, timeout, timeout_at};
 
 use crate::conductor::Event;
-use crate::{Handle, messages};
+use crate::{Handle, messages, roles};
 
 const HELLO_WITHIN: Duration = Duration::from_secs(5);
 
@@ -81,6 +82,7 @@ pub(crate) fn open<H>(
     handle: &Handle,
     heard: H,
     silence: Duration,
+    role: Role,
 ) -> impl Stream<Item = v1::ConnectResponse> + Send + use<H>
 where
     H: Stream<Item = Heard> + Send + 'static,
@@ -90,7 +92,7 @@ where
     handle.tell(Event::Opened(open.1, outbox));
 
     let (being_read, unread) = oneshot::channel::<()>();
-    let reading = read(open.clone(), heard, silence);
+    let reading = read(open.clone(), heard, silence, role);
     tokio::spawn(async move {
         let lingered = async {
             let _ = unread.await;
@@ -107,7 +109,7 @@ where
     })
 }
 
-async fn read(open: Arc<Open>, heard: impl Stream<Item = Heard>, silence: Duration) {
+async fn read(open: Arc<Open>, heard: impl Stream<Item = Heard>, silence: Duration, role: Role) {
     let (mut heard, mut pacer) = (pin!(heard), Pacer::new());
     let inbox = Arc::new(Semaphore::new(INBOX));
     let mut hello_by = Some(Instant::now() + HELLO_WITHIN);
@@ -116,7 +118,7 @@ async fn read(open: Arc<Open>, heard: impl Stream<Item = Heard>, silence: Durati
             Some(deadline) => timeout_at(deadline, heard.next()).await,
             None => timeout(silence, heard.next()).await,
         };
-        let (bytes, message) = match next {
+        let (bytes, mut message) = match next {
             Ok(Some(Heard::Request(request))) => {
                 (request.encoded_len(), messages::from_client(request, open.0.crossing()))
             }
@@ -130,6 +132,9 @@ async fn read(open: Arc<Open>, heard: impl Stream<Item = Heard>, silence: Durati
             Ok(None) => return,
             Err(_) => return open.0.tell(Event::Closed(open.1)),
         };
+        if role < Role::Author {
+            roles::restrict(role, &mut message, &open.0.show());
+        }
         let is_last = matches!(message, FromClient::Malformed(_) | FromClient::Leave);
         let Ok(permit) = inbox.clone().acquire_owned().await else { return };
         open.0.tell(Event::Message(open.1, message, permit));

@@ -56,6 +56,7 @@ pub(crate) fn sent(kind: Option<v1::send_request::Kind>) -> Result<Input, Malfor
         Kind::Signal(signal) => signal.try_into(),
         Kind::Set(set) => set.try_into(),
         Kind::Pose(pose) => pose.try_into(),
+        Kind::Command(command) => Ok(command.into()),
     }
 }
 

@@ -49,6 +49,11 @@ static METRICS: LazyLock<Metrics> = LazyLock::new(|| Metrics {
     request_seconds: timers("request_seconds", "From a request to its outcome.", &["service"]),
 });
 
+/// How many ticks this process has run, and the seconds that they took.
+pub(crate) fn time_in_ticks() -> (u64, f64) {
+    (METRICS.tick_seconds.get_sample_count(), METRICS.tick_seconds.get_sample_sum())
+}
+
 /// Reading a show's state for the gauges is not worth doing in every tick.
 const STOCK_EVERY: Duration = Duration::from_millis(250);
 

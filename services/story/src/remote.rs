@@ -79,7 +79,13 @@ impl Remote {
                 Err(Setback::NotThere(_)) if may_have_arrived => {}
                 Err(Setback::NotThere(place)) => return Err(SendError::NotThere(place)),
                 Err(Setback::Answer(status)) => match (status.code(), status.message().into()) {
-                    (Code::InvalidArgument | Code::OutOfRange | Code::Unauthenticated, why) => {
+                    (
+                        Code::InvalidArgument
+                        | Code::OutOfRange
+                        | Code::Unauthenticated
+                        | Code::PermissionDenied,
+                        why,
+                    ) => {
                         return Err(SendError::Invalid(why));
                     }
                     (

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use dramaturg_engine::Output;
 
+use crate::recent::Recent;
+
 pub enum Report {
     /// A tick, once it is committed.
     Output(Output),
@@ -14,12 +16,22 @@ pub enum Report {
 
 /// Takes reports, from any thread.
 #[derive(Clone)]
-pub struct Reporter(Arc<dyn Fn(Report) + Send + Sync>);
+pub struct Reporter(Arc<dyn Fn(Report) + Send + Sync>, Arc<Recent>);
 
 impl Reporter {
     /// `take` is called between ticks, so it must never wait.
     pub fn new(take: impl Fn(Report) + Send + Sync + 'static) -> Self {
-        Reporter(Arc::new(take))
+        let recent = Arc::<Recent>::default();
+        let noting = recent.clone();
+        let take = move |report| {
+            noting.note(&report);
+            take(report);
+        };
+        Reporter(Arc::new(take), recent)
+    }
+
+    pub(crate) fn recent(&self) -> &Recent {
+        &self.1
     }
 
     pub(crate) fn output(&self, output: Output) {

@@ -16,6 +16,7 @@ use tokio::task::{JoinSet, block_in_place};
 
 use crate::asker::Asker;
 use crate::conductor::{self, Conductor};
+use crate::inspect::Inspector;
 use crate::storage::{Journal, ReplicaError};
 use crate::tracer::Tracer;
 use crate::transport::{bus, site};
@@ -27,6 +28,8 @@ const STACK_BYTES: usize = 16 << 20;
 pub struct Config {
     pub listen: SocketAddr,
     pub access: Access,
+    /// What browsers find at `listen`, besides the protocol.
+    pub pages: axum::Router,
     /// The show is offered here as well as at `listen`, and finds its services here.
     pub bus: Bus,
     pub journal: PathBuf,
@@ -81,7 +84,7 @@ impl Story {
         let address = listener.address();
         let journal = open_journal(folder, &show, &config, &reporter).await?;
 
-        let Config { bus, live: options, .. } = config;
+        let Config { bus, pages, live: options, .. } = config;
         let (events, inbox) = mpsc::channel();
         let (poses, sampler) = poses::start(config.pose_rate)?;
         let handle = Handle::new(&show, events.clone(), poses, bus.clone());
@@ -103,8 +106,10 @@ impl Story {
             async move { _ = running.changed().await }
         };
         let mut transports = JoinSet::new();
-        transports.spawn(bus::offer(bus, handle.clone(), reporter.clone(), ended()).await?);
-        transports.spawn(site::serve(listener, handle.clone(), ended()));
+        let inspector = Inspector::new(handle.clone(), journal.folder.clone(), reporter.clone());
+        transports
+            .spawn(bus::offer(bus, handle.clone(), reporter.clone(), inspector, ended()).await?);
+        transports.spawn(site::serve(listener, handle.clone(), pages, ended()));
 
         let place = std::path::absolute(&config.journal).unwrap_or(config.journal);
         reporter.info(format!("the journal is {}", place.display()));

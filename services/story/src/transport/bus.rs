@@ -7,7 +7,7 @@ use std::time::Duration;
 use dramaturg_bus::{Bus, Error, Message, Result, Subject, Subscription};
 use dramaturg_delivery::{Farewell, MAX_LINKS, ToClient};
 use dramaturg_service::telemetry::Trace;
-use dramaturg_service::{Call, Endpoint, Gauges, Identity, Offer, Service};
+use dramaturg_service::{Call, Endpoint, Gauges, Identity, Offer, Role, Service};
 use dramaturg_wire::v1::{connect_request, connect_response};
 use dramaturg_wire::{subject, v1};
 use futures_util::{StreamExt, stream};
@@ -17,6 +17,7 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tonic::Status;
 
+use crate::inspect::Inspector;
 use crate::link::{self, Pacer};
 use crate::{Handle, Reporter, messages};
 
@@ -46,6 +47,7 @@ pub(crate) async fn offer(
     bus: Bus,
     handle: Handle,
     reporter: Reporter,
+    inspector: Inspector,
     ended: impl Future<Output = ()>,
 ) -> Result<impl Future<Output = ()>> {
     let show = handle.welcome().show;
@@ -55,15 +57,19 @@ pub(crate) async fn offer(
     let sends = service.offer(Offer::new("send", subjects.send())).await?;
     let controls = service.offer(Offer::new("control", subjects.control())).await?;
     let reads = service.offer(Offer::new("read_state", subjects.read_state())).await?;
+    let looks = service.offer(Offer::new("look", subjects.look())).await?;
+    let files = service.offer(Offer::new("journal", subjects.journal())).await?;
     let up = bus.subscribe(subjects.up().any(), None).await?;
 
     Ok(async move {
         let gauges = controls.gauges();
         let mut links = Links { bus: &bus, handle: &handle, reporter, tasks: JoinSet::new() };
         tokio::select! {
-            () = answer(sends, |request, parent| handle.send(request, parent)) => {}
+            () = answer(sends, |request, parent| handle.send(request, parent, Role::Author)) => {}
             () = answer(controls, |request, _| handle.control(request)) => {}
             () = answer(reads, |request, _| handle.read_state(request)) => {}
+            () = answer(looks, |request, _| inspector.look(request)) => {}
+            () = answer(files, |request, _| inspector.journal(request)) => {}
             () = links.serve(up, subjects.down()) => {}
             () = publish_poses(&bus, &handle, subjects.poses()) => {}
             () = measure(&handle, gauges) => {}
@@ -149,7 +155,10 @@ impl Links<'_> {
                     let _ = inbox.try_send(request);
                     let (bus, handle) = (self.bus.clone(), self.handle.clone());
                     let down = down.child(&name);
-                    self.tasks.spawn(carry(bus, handle, self.reporter.clone(), requests, down));
+                    let (reporter, asked) =
+                        (self.reporter.clone(), message.headers.get(Role::HEADER));
+                    let role = Role::asked_for(asked);
+                    self.tasks.spawn(carry(bus, handle, reporter, requests, down, role));
                     inboxes.insert(name.into(), inbox);
                     continue;
                 }
@@ -170,9 +179,10 @@ async fn carry(
     reporter: Reporter,
     mut requests: mpsc::Receiver<Request>,
     down: Subject,
+    role: Role,
 ) {
     let heard = stream::poll_fn(move |context| requests.poll_recv(context));
-    let mut responses = pin!(link::open(&handle, heard.map(Into::into), SILENCE));
+    let mut responses = pin!(link::open(&handle, heard.map(Into::into), SILENCE, role));
     // The bus does not push back, and drops what a subscriber has no room for.
     let mut pacer = Pacer::new();
     while let Some(mut response) = responses.next().await {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use axum::routing::get;
+use axum::Router;
 use dramaturg_service::{Listener, Site};
 use dramaturg_wire::DESCRIPTORS;
 use dramaturg_wire::v1::story_service_server::SERVICE_NAME;
@@ -16,11 +16,14 @@ use crate::Handle;
 const UNRESPONSIVE: Duration = Duration::from_secs(5);
 const PROBE_EVERY: Duration = Duration::from_secs(1);
 
-pub(crate) async fn serve(listener: Listener, handle: Handle, ended: impl Future<Output = ()>) {
+pub(crate) async fn serve(
+    listener: Listener,
+    handle: Handle,
+    pages: Router,
+    ended: impl Future<Output = ()>,
+) {
     let (health, healthy) = watch::channel(true);
-    let greeting = format!("Dramaturg is running {}.\n", handle.welcome().show);
-    let pages = websocket::routes((handle.clone(), listener.closing()));
-    let pages = pages.route("/", get(async || greeting));
+    let pages = pages.merge(websocket::routes((handle.clone(), listener.closing())));
     let grpc = grpc::routes(handle.clone());
     let site = Site { grpc, name: SERVICE_NAME, descriptors: DESCRIPTORS, pages, healthy };
     tokio::select! { () = listener.serve(site, ended) => {}, () = probe(handle, health) => {} }

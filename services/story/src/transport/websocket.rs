@@ -4,11 +4,12 @@ use std::future::ready;
 use std::pin::pin;
 use std::time::Duration;
 
-use axum::Router;
 use axum::extract::State;
 use axum::extract::ws::{Message, Utf8Bytes, WebSocket, WebSocketUpgrade};
 use axum::response::Response;
 use axum::routing::get;
+use axum::{Extension, Router};
+use dramaturg_service::Role;
 use dramaturg_wire::MAX_MESSAGE_BYTES;
 use futures_util::stream::SplitSink;
 use futures_util::{SinkExt, Stream, StreamExt};
@@ -36,10 +37,14 @@ fn limited(upgrade: WebSocketUpgrade) -> WebSocketUpgrade {
     upgrade.max_message_size(MAX_MESSAGE_BYTES).max_frame_size(MAX_MESSAGE_BYTES)
 }
 
-async fn connect(State((handle, token)): State<Shared>, upgrade: WebSocketUpgrade) -> Response {
+async fn connect(
+    State((handle, token)): State<Shared>,
+    Extension(role): Extension<Role>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
     limited(upgrade).on_upgrade(async move |socket| {
         let (sink, frames) = socket.split();
-        let texts = link::open(&handle, frames.map(heard), DEAD).map(|response| {
+        let texts = link::open(&handle, frames.map(heard), DEAD, role).map(|response| {
             Message::text(serde_json::to_string(&response).expect("our enums have known values"))
         });
         // If the client has gone, the next heartbeat finds out.

@@ -37,16 +37,28 @@ class WatchPosesResponse(_message.Message):
     def __init__(self, frame: _Optional[_Union[_pose_pb2.PoseFrame, _Mapping]] = ...) -> None: ...
 
 class SendRequest(_message.Message):
-    __slots__ = ("key", "signal", "set", "pose")
+    __slots__ = ("key", "signal", "set", "pose", "command")
     KEY_FIELD_NUMBER: _ClassVar[int]
     SIGNAL_FIELD_NUMBER: _ClassVar[int]
     SET_FIELD_NUMBER: _ClassVar[int]
     POSE_FIELD_NUMBER: _ClassVar[int]
+    COMMAND_FIELD_NUMBER: _ClassVar[int]
     key: str
     signal: _client_pb2.Signal
     set: _client_pb2.SetVariable
     pose: _pose_pb2.Pose
-    def __init__(self, key: _Optional[str] = ..., signal: _Optional[_Union[_client_pb2.Signal, _Mapping]] = ..., set: _Optional[_Union[_client_pb2.SetVariable, _Mapping]] = ..., pose: _Optional[_Union[_pose_pb2.Pose, _Mapping]] = ...) -> None: ...
+    command: ManualCommand
+    def __init__(self, key: _Optional[str] = ..., signal: _Optional[_Union[_client_pb2.Signal, _Mapping]] = ..., set: _Optional[_Union[_client_pb2.SetVariable, _Mapping]] = ..., pose: _Optional[_Union[_pose_pb2.Pose, _Mapping]] = ..., command: _Optional[_Union[ManualCommand, _Mapping]] = ...) -> None: ...
+
+class ManualCommand(_message.Message):
+    __slots__ = ("kind", "to", "text")
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    TO_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    kind: str
+    to: str
+    text: str
+    def __init__(self, kind: _Optional[str] = ..., to: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
 
 class SendResponse(_message.Message):
     __slots__ = ("tick", "unjournaled")

@@ -1,0 +1,4 @@
+/** @param {import("./feed.js").Feed} feed */
+export function record(feed) {
+  return { draw() {}, takePath() { return feed; } };
+}
