@@ -29,8 +29,8 @@ pub fn check_files(show: &Show, folder: &Folder, report: &mut Report) {
     let media = media(folder);
     for room in show.rooms() {
         report.diagnostics.extend(room.check_files(|file| media.fault(file)));
-        for (model, span) in room.models().filter(|(model, _)| folder.find(model).is_none()) {
-            let warning = Diagnostic::warning(*span, format!("there is no file {model}"));
+        for (model, _, span) in room.models().filter(|(model, ..)| folder.find(model).is_none()) {
+            let warning = Diagnostic::warning(span, format!("there is no file {model}"));
             report.diagnostics.push(warning.hint("espeak-ng speaks in its place"));
         }
     }

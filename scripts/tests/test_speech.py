@@ -68,7 +68,7 @@ def test_a_text_is_only_read_out(tmp_path):
 
 
 def test_with_no_synthesizer_a_line_is_still_read(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", os.devnull)
+    monkeypatch.setenv("PATH", str(tmp_path))
     log, said = simulated(tmp_path, '<say line="story" done="SAID"/>')
     assert log == [(32, "ok")]
     assert "cannot speak with espeak-ng: it is not installed" in said
@@ -84,3 +84,28 @@ def test_live_speech_is_heard_and_a_missing_model_is_stood_in_for(tmp_path):
         assert show.ask("AUD", "A say Hello language zz") == "failed"
         assert show.ask("AUD", "A say Hello language ../en") == "failed"
     assert "there is no file none.onnx" in dramaturg(tmp_path, "check", str(tmp_path)).stderr
+
+
+# It keeps Piper's side of the exchange, in French. Its model is a log of its starts.
+PIPER = """#!/bin/sh
+echo started >>"$2"
+while read -r line; do
+    [ "$line" = Die ] && { echo out of memory; exit 1; }
+    espeak-ng -v fr -w "$4/1.wav" "$line" && echo "INFO:__main__:Wrote $4/1.wav" >&2
+done"""
+
+
+def test_piper_is_kept_running_and_is_started_again_when_it_dies(tmp_path, monkeypatch):
+    (tmp_path / "model.onnx").touch()
+    (tmp_path / "piper").write_text(PIPER)
+    (tmp_path / "piper").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    room = '<sound name="room" output="mix.wav"><voice language="de" piper="model.onnx"/></sound>'
+    with prompter(tmp_path, room) as show:
+        assert show.ask("AUD", f'A say "{STORY}" language de') == "ok"
+        expected = by_hand(tmp_path, "-v", "fr", STORY)
+        until(lambda: likeness(envelope(tmp_path, "mix.wav") or [1], expected) > 0.98, "the speech")
+        for text, starts in [("Ja", 1), ("...", 1), ("Die", 1), ("Nein", 2)]:
+            assert show.ask("AUD", f"A say {text} language de") == "ok"
+            assert (tmp_path / "model.onnx").read_text().count("started") == starts
+        assert "in place of piper with model.onnx: out of memory" in show.said()

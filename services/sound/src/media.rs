@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use dramaturg_audio::{Feed, Library, Next, Piece, Utterance};
 
 use crate::decode::{DecodeError, Decoder};
-use crate::speech::{Said, synthesize};
+use crate::speech::{Speech, synthesize};
 
 /// The longest file that is kept: 32 MiB, or 87 seconds of stereo at 48 kHz.
 const MAX_CLIP_SAMPLES: usize = 8 << 20;
@@ -27,7 +27,7 @@ struct Shelf {
     /// None for a file that there is no room for.
     clips: Mutex<HashMap<String, Option<Arc<Piece>>>>,
     kept_samples: AtomicUsize,
-    said: Said,
+    speech: Speech,
 }
 
 /// A lock whose holder died guards nothing that is half done.
@@ -38,8 +38,8 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Media {
     /// `find` says where a file is, given its path from the show's folder.
     pub fn new(find: impl Fn(&str) -> Option<PathBuf> + Send + Sync + 'static) -> Self {
-        let (clips, kept_samples, said) = Default::default();
-        Media(Arc::new(Shelf { find: Box::new(find), clips, kept_samples, said }))
+        let (clips, kept_samples, speech) = Default::default();
+        Media(Arc::new(Shelf { find: Box::new(find), clips, kept_samples, speech }))
     }
 
     /// Reads all of a file, and says what is wrong with it, if anything is.
@@ -54,8 +54,8 @@ impl Media {
         (self.0.find)(file)
     }
 
-    pub(crate) fn said(&self) -> &Said {
-        &self.0.said
+    pub(crate) fn speech(&self) -> &Speech {
+        &self.0.speech
     }
 
     fn decoder(&self, file: &str) -> Result<Decoder, DecodeError> {

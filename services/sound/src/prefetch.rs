@@ -11,7 +11,7 @@ use dramaturg_audio::{Feed, Library, Next, Room, Utterance};
 
 use crate::live::Warn;
 use crate::media::{Media, Reading, once};
-use crate::speech::synthesize;
+use crate::speech::{prepare, synthesize};
 
 /// How far a reader is ahead of its voice: 2 MiB, or five seconds of stereo.
 const PIECES_AHEAD: usize = 16;
@@ -32,7 +32,8 @@ pub(crate) struct Prefetcher {
 type Speech = (Utterance, SyncSender<Next>, Weak<()>);
 
 /// One synthesizer runs at a time, so that a burst of speech cannot take the machine from the mixer.
-fn speak_all(speeches: Receiver<Speech>, media: &Media, warn: &Warn) {
+fn speak_all(speeches: Receiver<Speech>, (media, warn, room): (Media, Warn, Arc<Room>)) {
+    room.models().for_each(|(model, speed, _)| prepare(model, speed, &media));
     let told = RefCell::new(BTreeSet::new());
     let warn_once = |text: String| {
         if told.borrow_mut().insert(text.clone()) {
@@ -40,7 +41,7 @@ fn speak_all(speeches: Receiver<Speech>, media: &Media, warn: &Warn) {
         }
     };
     for (utterance, sender, _) in speeches.into_iter().filter(|it| it.2.strong_count() > 0) {
-        let said = synthesize(&utterance, media, &warn_once);
+        let said = synthesize(&utterance, &media, &warn_once);
         _ = sender.send(said.map_or_else(Next::Failed, Next::Piece));
     }
 }
@@ -64,8 +65,8 @@ impl Prefetcher {
     pub fn start(media: Media, room: Arc<Room>, warn: Warn) -> io::Result<Self> {
         let (to_keep, wanted) = mpsc::sync_channel::<String>(MAX_VOICES);
         let (to_say, speeches) = mpsc::sync_channel(MAX_VOICES);
-        let (keeper, speaker) = (media.clone(), (media.clone(), warn.clone()));
-        let speak = move || speak_all(speeches, &speaker.0, &speaker.1);
+        let (keeper, speaker) = (media.clone(), (media.clone(), warn.clone(), room.clone()));
+        let speak = move || speak_all(speeches, speaker);
         thread::Builder::new().name("sound speaker".into()).spawn(speak)?;
         thread::Builder::new().name("sound keeper".into()).spawn(move || {
             room.files().filter_map(|file| keeper.keep(file).err()).for_each(&*warn);
@@ -87,7 +88,7 @@ impl Library for Prefetcher {
     }
 
     fn speak(&mut self, utterance: Utterance) -> Option<Box<dyn Feed>> {
-        if let Some(piece) = self.media.said().find(&utterance) {
+        if let Some(piece) = self.media.speech().remembered(&utterance) {
             return Some(once(Next::Piece(piece)));
         }
         let ((sender, piece), wanted) = (mpsc::sync_channel(1), Arc::default());

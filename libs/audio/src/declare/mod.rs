@@ -120,9 +120,10 @@ impl Room {
         Ok(Asset { file: sibling(&self.folder, name), volume: 1.0 })
     }
 
-    /// The files of its voices for Piper, each with where it is named.
-    pub fn models(&self) -> impl Iterator<Item = &(String, Span)> {
-        self.voices.iter().filter_map(|voice| voice.piper.as_ref())
+    /// The files of its voices for Piper, each with its speed and where it is named.
+    pub fn models(&self) -> impl Iterator<Item = (&str, f64, Span)> {
+        let voices = self.voices.iter();
+        voices.filter_map(|it| it.piper.as_ref().map(|(model, span)| (&**model, it.speed, *span)))
     }
 
     pub(crate) fn utterance(&self, source: &str, text: &str, language: &str) -> Utterance {

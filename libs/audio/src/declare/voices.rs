@@ -16,7 +16,7 @@ pub(super) struct Voice {
     espeak: Option<String>,
     /// From the show's folder, with where that is written.
     pub piper: Option<(String, Span)>,
-    speed: f64,
+    pub speed: f64,
 }
 
 fn tag(written: &Written, diagnostics: &mut Diagnostics) -> String {

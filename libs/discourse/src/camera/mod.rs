@@ -34,6 +34,8 @@ struct Rig {
     /// The storyboard's.
     planned: Option<Shot>,
     take: Option<Take>,
+    /// The camera has been reset or destroyed.
+    is_lost: bool,
     /// The camera, and whoever waits for the order's end.
     #[serde(skip)]
     agents: [Option<AgentId>; 2],
@@ -54,7 +56,11 @@ impl Rig {
 
     /// False once it has nothing to film.
     fn advance(&mut self, crew: &dyn Crew, floor: &Floor, stage: &mut Stage) -> bool {
-        let (Some(camera), tick) = (self.agents[0], stage.tick().0) else { return false };
+        let (Some(camera), tick) = (self.agents[0].filter(|_| !self.is_lost), stage.tick().0)
+        else {
+            self.end_order("failed", stage);
+            return false;
+        };
         if self.order.as_ref().and_then(|order| order.until).is_some_and(|until| until <= tick) {
             self.end_order("ok", stage);
         }
@@ -123,7 +129,7 @@ impl Cameras {
     }
 
     pub fn forget(&mut self, agent: AgentId) {
-        self.0.retain(|_, rig| rig.agents[0] != Some(agent));
+        self.0.values_mut().for_each(|rig| rig.is_lost |= rig.agents[0] == Some(agent));
         for rig in self.0.values_mut().filter(|rig| rig.agents[1] == Some(agent)) {
             rig.order.iter_mut().for_each(|order| order.done = None);
             rig.agents[1] = None;
@@ -131,10 +137,9 @@ impl Cameras {
     }
 
     pub fn restored(&mut self, view: View, is_camera: impl Fn(AgentId) -> bool) {
-        self.0.retain(|name, rig| {
+        for (name, rig) in &mut self.0 {
             let waiting = rig.order.as_ref().and_then(|order| view.find(&order.done.as_ref()?.0));
             rig.agents = [view.find(name).filter(|&agent| is_camera(agent)), waiting];
-            rig.agents[0].is_some()
-        });
+        }
     }
 }
