@@ -4,6 +4,7 @@ It has no roof, so that a camera above the walls can see in. Lengths are in metr
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parent.parent / "examples" / "training"
@@ -19,7 +20,7 @@ FACES = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (
 def wall(axis: str, at: float, start: float, end: float, *doorways: float) -> Iterator[Box]:
     """A wall along an axis, with a doorway from each of some places on it."""
     edges = [start, *(edge for door in doorways for edge in (door, door + DOORWAY)), end]
-    for number, (low, high) in enumerate(zip(edges, edges[1:], strict=False)):
+    for number, (low, high) in enumerate(pairwise(edges)):
         bottom = LINTEL if number % 2 else 0
         if axis == "x":
             yield (low, bottom, at - HALF, high, HEIGHT, at + HALF)
@@ -73,7 +74,9 @@ def model() -> Iterator[str]:
     for name, (_, boxes) in OBJECTS.items():
         yield from (f"o {name}", f"usemtl {name}")
         for box in boxes:
-            yield from (f"v {x:g} {y:g} {z:g}" for x in box[::3] for y in box[1::3] for z in box[2::3])
+            yield from (
+                f"v {x:g} {y:g} {z:g}" for x in box[::3] for y in box[1::3] for z in box[2::3]
+            )
             yield from ("f " + " ".join(str(corner - 8) for corner in face) for face in FACES)
 
 

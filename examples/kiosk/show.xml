@@ -2,7 +2,7 @@
 <show name="Kiosk" rate="10" timezone="Europe/Berlin">
   <client name="screen" kind="gfx"/>
   <sound name="speakers"/>
-  <lines file="lines.csv"/>
+  <lines file="lines.csv" fallback="en"/>
 
   <device name="projector" protocol="pjlink" host="127.0.0.1"/>
 

@@ -24,6 +24,13 @@
     </case>
   </action>
 
+  <!-- Someone who opens the stage on a run that nobody is playing gets it from the start. -->
+  <action signal="ONLINE" params="client">
+    <guard>%contains(client, 'stage') and CLOCK - began gt 1</guard>
+    <guard>%getDistance(Trainee, Trainee.start) lt 100 and Rifle.shots eq 0</guard>
+    <become state="resetting"/>
+  </action>
+
   <!-- Whenever what they show changes. -->
   <var name="shown" value=""/>
   <reflex>
@@ -87,14 +94,17 @@
   </state>
 
   <state name="review">
-    <trigger time="15"><communique to="{@SELF}" signal="AGAIN"/></trigger>
-    <action signal="KEY_DOWN" params="key"><guard>key eq 'Enter'</guard><communique to="{@SELF}" signal="AGAIN"/></action>
-    <action signal="AGAIN">
+    <trigger time="15"><become state="resetting"/></trigger>
+    <action signal="KEY_DOWN" params="key"><guard>key eq 'Enter'</guard><become state="resetting"/></action>
+  </state>
+
+  <state name="resetting">
+    <enter>
       <syscommand>reset people</syscommand>
       <syscommand>reset props</syscommand>
       <syscommand>reset Camera</syscommand>
       <begin/>
       <become state="running"/>
-    </action>
+    </enter>
   </state>
 </agent>

@@ -2,7 +2,7 @@
 <show name="Training" rate="30">
   <scene file="building.obj" units="m"/>
   <mover name="person" radius="300" height="1800"/>
-  <lines file="lines.csv"/>
+  <lines file="lines.csv" fallback="en"/>
 
   <include file="room.xml"/>
   <include file="building.xml"/>

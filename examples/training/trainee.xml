@@ -46,6 +46,7 @@
 <agent name="Trainee" group="people targets">
   <var name="location" value="-1000 0 12000"/>
   <var name="orientation" value="140 0 0"/>
+  <var name="start" value="-1000 0 12000"/>
   <var name="health" value="100"/>
   <var name="language" value="en" persist="y"/>
   <body radius="250" height="1800" eye="0 1650 0"/>

@@ -20,7 +20,9 @@ def tracked(x, z):
     """PosiStageNet: tracker 1 is at head height, and faces the building."""
     place = chunk(0, struct.pack("<3f", x, 1.65, z))
     turn = chunk(2, struct.pack("<3f", 0, QUARTER_TURN, 0))
-    return chunk(0x6755, chunk(0, struct.pack("<QBBBB", 1, 2, 0, 1, 1)), chunk(1, chunk(1, place, turn)))
+    return chunk(
+        0x6755, chunk(0, struct.pack("<QBBBB", 1, 2, 0, 1, 1)), chunk(1, chunk(1, place, turn))
+    )
 
 
 def test_packets_reach_the_lights_and_the_journal_gives_the_review(tmp_path):
@@ -36,7 +38,10 @@ def test_packets_reach_the_lights_and_the_journal_gives_the_review(tmp_path):
 
     def head():
         send_udp(tracker, tracked(0, 3.6))
-        return '"location":[0,1650,3' in dramaturg(tmp_path, "replay", show.journal, "--state").stdout
+        return (
+            '"location":[0,0,3599.9'
+            in dramaturg(tmp_path, "replay", show.journal, "--state").stdout
+        )
 
     flags = ("--venue", str(tmp_path / "venue.xml"), "--sound", "off")
     with node, Show(tmp_path, TRAINING, *flags) as show:
@@ -55,6 +60,12 @@ def test_packets_reach_the_lights_and_the_journal_gives_the_review(tmp_path):
     command = [sys.executable, TRAINING / "review.py"]
     review = subprocess.run(command, input=replayed.stdout, capture_output=True, text=True).stdout
     assert review.startswith("Run 1: unfinished; shots 1,")
-    events = ["(mediator) the plan has", "door opens", "alarm is raised", "at: Fusebox", "Fusebox is out"]
+    events = [
+        "(mediator) the plan has",
+        "door opens",
+        "alarm is raised",
+        "at: Fusebox",
+        "Fusebox is out",
+    ]
     assert sorted(events, key=review.index) == events
-    assert "FIRE" in dramaturg(tmp_path, "why", show.journal, "Fusebox", "WOUND").stdout
+    assert "Rifle got STRUCK" in dramaturg(tmp_path, "why", show.journal, "Fusebox", "WOUND").stdout

@@ -60,6 +60,16 @@
     <expect record="drill smoke Air thin" within="20"/>
   </test>
 
+  <test name="a stage that opens late gets the briefing, unless someone is playing">
+    <wait time="3"/>
+    <client name="stage-1" online="y"/>
+    <expect command="hud subtitle *The envoy is held*"/>
+    <send to="Exercise" signal="STEER" args="0, 1"/>
+    <wait time="1.5"/>
+    <client name="stage-2" online="y"/>
+    <never record="drill begin *" for="1"/>
+  </test>
+
   <test name="it speaks German">
     <send to="Exercise" signal="KEY_DOWN" args="'l'"/>
     <expect command="hud title Geiselbefreiung *"/>
