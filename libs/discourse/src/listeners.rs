@@ -11,8 +11,9 @@ use crate::limits::MAX_SAID_CHARS;
 use crate::lines::{Blanks, Lines};
 use crate::table::items;
 
-/// What `subtitles` or `speech` says for none.
-const OFF: &str = "off";
+/// What `subtitles` or `speech` says for none. A visitor who has been given no tablet yet must not
+/// have their lines shown to everyone.
+const OFF: [&str; 2] = ["off", ""];
 
 /// For each `<listener>`: its language, and the clients for its subtitles and its speech.
 #[derive(Default)]
@@ -79,14 +80,13 @@ impl Listeners {
         for listener in self.audience(saying.to, stage.view())? {
             let codes = listener.map_or([None; 3], |it| self.0[&stage.view().template(it)]);
             let [language, screen, room] = codes.map(|code| {
-                let value = stage.evaluate(listener?, code?)?;
-                Some(value.to_string()).filter(|text| !text.is_empty())
+                Some(stage.evaluate(listener?, code?).map(|it| it.to_string()).unwrap_or_default())
             });
             let outlets = [(Medium::Subtitle, screen), (Medium::Speech, room)]
                 .map(|(medium, to)| (medium, Text::from(to.as_deref().unwrap_or(EVERYWHERE))));
             let outlets: Vec<_> = outlets
                 .into_iter()
-                .filter(|it| &*it.1 != OFF && served.insert(it.clone()))
+                .filter(|it| !OFF.contains(&&*it.1) && served.insert(it.clone()))
                 .collect();
             if outlets.is_empty() {
                 continue;

@@ -53,7 +53,7 @@ fn entries(path: &str, bytes: &[u8]) -> Result<BTreeMap<String, String>, String>
     let entry = |(name, entry): (String, Value)| {
         let file =
             entry.as_str().or(entry["file"].as_str()).ok_or(format!("{name} has no file"))?;
-        Ok((name, sibling(path, file)))
+        Ok((name, if BUILT_IN.contains(&file) { file.into() } else { sibling(path, file) }))
     };
     table.into_iter().map(entry).collect()
 }
@@ -80,6 +80,7 @@ pub fn missing(
         Need::Asset(what, name) => assets.push((what, name, span)),
     });
 
+    let is_file = |name: &str| BUILT_IN.contains(&name) || exists(name);
     let (mut warnings, mut listed) = (Vec::new(), BTreeMap::new());
     for &(path, span) in &tables {
         let bytes = files.read(path).map_err(|error| match exists(path) {
@@ -95,7 +96,7 @@ pub fn missing(
             }
         }
     }
-    for (name, (file, table, span)) in listed.iter().filter(|(_, (file, ..))| !exists(file)) {
+    for (name, (file, table, span)) in listed.iter().filter(|(_, (file, ..))| !is_file(file)) {
         let used = assets.iter().find(|(_, used, _)| used == name).map(|&(.., span)| span);
         let message = format!("{table} gives {file} for {name}, and there is no such file");
         warnings.push(Diagnostic::warning(used.unwrap_or(*span), message));
@@ -103,7 +104,7 @@ pub fn missing(
     for (what, name, span) in assets {
         let ending = name.rsplit_once('.').map(|(_, ending)| ending.to_lowercase());
         let is_for_stage = !tables.is_empty() || ending.is_some_and(|it| ENDINGS.contains(&&*it));
-        let is_there = listed.contains_key(name) || BUILT_IN.contains(&name) || exists(name);
+        let is_there = listed.contains_key(name) || is_file(name);
         if is_for_stage && !is_there {
             let hint = did_you_mean(name, listed.keys().map(String::as_str).chain(BUILT_IN));
             let message =

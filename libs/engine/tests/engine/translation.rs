@@ -136,7 +136,9 @@ fn missing_media_are_listed() {
     ];
     assert_eq!(missing(&bundle), files);
 
-    bundle.files.insert("assets.json".into(), r#"{"fish": {"file": "fish.glb"}}"#.into());
+    bundle
+        .files
+        .insert("assets.json".into(), r#"{"fish": {"file": "fish.glb"}, "crate": "box"}"#.into());
     let fish =
         "show.xml:2:2 warning: assets.json gives fish.glb for fish, and there is no such file";
     assert_eq!(

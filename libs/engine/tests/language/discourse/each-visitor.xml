@@ -2,7 +2,8 @@
 <show rate="10">
   <lines file="lines.csv"/>
   <agent name="Guest" count="2">
-    <listener language="{= INDEX eq 1 ? 'fr' : 'de'}" subtitles="off" speech="ear{@INDEX}"/>
+    <listener language="{= INDEX eq 1 ? 'fr' : 'de'}" subtitles="{@tablet}" speech="ear{@INDEX}"/>
+    <var name="tablet" value=""/>
   </agent>
   <agent name="Guide">
     <action signal="START">
