@@ -11,8 +11,8 @@ use crate::progress::Progress;
 use crate::run::seconds;
 use crate::{load, sim};
 
-/// Each position that has been seen is kept, at a few hundred bytes.
-const MAX_POSITIONS: usize = 2_000_000;
+/// Each position that has been seen is kept, at about a hundred bytes.
+const MAX_POSITIONS: usize = 10_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,6 +42,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         eprintln!(
             "`sim` confirms it: with these inputs, it is stranded before tick {stranded_in}."
         );
+        if !exploration.has_shortest() {
+            eprintln!("None of these moves can be left out, but a longer search may find fewer.");
+        }
         inputs
             .iter()
             .try_for_each(|(tick, input)| lines::write_input(&mut out, *tick, input))
@@ -55,22 +58,28 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             "the model has a dead end that `sim` did not confirm:{moves}\n{why}"
         )));
     }
-    let extent = match (
-        exploration.is_exhaustive,
-        exploration.acts.and_then(|acts| acts.checked_sub(1)),
-    ) {
-        (true, _) => "The search was exhaustive".into(),
-        (false, Some(acts @ 1..)) => format!(
-            "The search was not exhaustive: it covered every run with up to {acts} acts or failed steps"
-        ),
-        (false, _) => {
+    let extent = match (exploration.is_exhaustive, exploration.acts) {
+        (true, _) => format!("The search was exhaustive, in {positions} positions"),
+        (false, 0) => {
             return Err(Failure::no_answer(
                 "the time ran out before each single act had been tried: raise --timeout",
             ));
         }
+        (false, acts) => format!(
+            "The search was not exhaustive: it covered every run with up to {}, in {positions} \
+             positions, and {} long runs at random",
+            acts_or_failures(acts),
+            exploration.runs,
+        ),
     };
-    writeln!(out, "An intended ending stays reachable. {extent}, in {positions} positions.")
-        .map_err(Failure::writing)
+    writeln!(out, "An intended ending stays reachable. {extent}.").map_err(Failure::writing)
+}
+
+fn acts_or_failures(count: usize) -> String {
+    match count {
+        1 => "one act or failed step".into(),
+        _ => format!("{count} acts or failed steps"),
+    }
 }
 
 /// The moves, a line each.

@@ -59,6 +59,13 @@ impl Course {
         }
     }
 
+    /// As it will be when a step is done.
+    pub(crate) fn after(&self, step: Act) -> Course {
+        let mut after = self.clone();
+        after.note(step);
+        after
+    }
+
     pub fn open_links(&self) -> impl Iterator<Item = &Link> {
         self.plan.links.iter().filter(|link| {
             link.producer.is_none_or(|step| self.done[step])
@@ -72,6 +79,10 @@ impl Course {
     /// The open links that do not hold.
     pub(crate) fn broken<'a>(&'a self, facts: &'a Facts) -> impl Iterator<Item = &'a Link> {
         self.open_links().filter(|link| !facts.has(link.truth))
+    }
+
+    pub(crate) fn holds(&self, facts: &Facts) -> bool {
+        self.broken(facts).next().is_none()
     }
 
     /// The step that a link is for, if it is for one, and whether that step is due.

@@ -10,7 +10,7 @@ use crate::story::MAX_FACTS;
 pub struct Act(pub(crate) usize);
 
 /// That one fact holds, or that it does not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "usize", into = "usize")]
 pub struct Truth(pub(crate) Literal);
 

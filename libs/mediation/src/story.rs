@@ -134,6 +134,10 @@ impl Story {
         self.ground.effects(act.0, &facts.0).into_iter().map(Truth).collect()
     }
 
+    pub(crate) fn changes_nothing(&self, act: Act, facts: &Facts) -> bool {
+        self.effects(act, facts).into_iter().all(|truth| facts.has(truth))
+    }
+
     pub(crate) fn touches(&self, act: Act, truth: Truth) -> bool {
         self.ground.touches(act.0, truth.0)
     }

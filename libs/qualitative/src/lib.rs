@@ -16,6 +16,7 @@ mod model;
 mod network;
 mod processes;
 mod read;
+mod recount;
 mod term;
 
 pub use envision::{Envisionment, Outlook, Situation, Supposition, Transition, Unenvisionable};

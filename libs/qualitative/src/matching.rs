@@ -6,12 +6,14 @@
 use dramaturg_script::program::{AgentId, Slot, TemplateId};
 use dramaturg_script::{Text, Type, Value};
 use dramaturg_world::View;
-use foldhash::HashMap;
+use fixedbitset::FixedBitSet;
+use foldhash::{HashMap, HashSet};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use smallvec::SmallVec;
 
 use crate::limits::{MAX_INSTANCES, MAX_TRIALS};
+use crate::memory::Instance;
 use crate::model::{Link, Members, Model, Reach, Reference, Rule, Source};
 
 /// Locations are brought within this many mm of the origin, so that their squares stay finite.
@@ -35,10 +37,22 @@ pub(crate) struct Census {
     pub excessive: Option<u32>,
     /// The agents that could have a part, in agent order.
     pub cast: Vec<AgentId>,
-    pub names: HashMap<AgentId, Text>,
+    /// Their names, by their ids; and those that have been reset or destroyed since.
+    names: Vec<Option<Text>>,
+    pub gone: HashSet<AgentId>,
     /// The place in agent order that the next to be born will be at or after.
     next_order: u64,
     read: Vec<(AgentId, Slot, Value)>,
+}
+
+/// How one census differs from an earlier one.
+#[derive(Default)]
+pub(crate) struct Difference {
+    /// For each of the earlier matches, its place now, unless it has gone.
+    pub now: Vec<Option<u32>>,
+    pub added: Vec<u32>,
+    /// The agents that have come, gone or been reset, and those of the matches that have.
+    pub agents: FixedBitSet,
 }
 
 impl Census {
@@ -50,7 +64,8 @@ impl Census {
         {
             by_template.entry(view.template(agent)).or_default().push(agent);
             census.cast.push(agent);
-            census.names.insert(agent, view.name(agent).clone());
+            census.names.resize(census.names.len().max(agent.index() + 1), None);
+            census.names[agent.index()] = Some(view.name(agent).clone());
         }
         census.next_order = next_order(view);
         let mut trials = 0;
@@ -70,6 +85,49 @@ impl Census {
             }
         }
         census
+    }
+
+    pub fn instance(&self, id: u32, model: &Model) -> Instance {
+        let found = &self.matches[id as usize];
+        let rule = &model.rules[found.rule as usize];
+        let names = found.agents[..rule.declared].iter().flat_map(|it| &self.names[it.index()]);
+        Instance { name: rule.name.clone(), agents: names.cloned().collect() }
+    }
+
+    /// Gives the agent's name, if it could have a part. Its id may be another's by the next time.
+    pub fn forget(&mut self, agent: AgentId) -> Option<&Text> {
+        self.names.get(agent.index())?.as_ref().filter(|_| self.gone.insert(agent))
+    }
+
+    pub fn since(&self, old: &Census, view: View) -> Difference {
+        let (mut difference, mut next) = (Difference::default(), 0);
+        let is_new = |agent: &&AgentId| old.names.get(agent.index()).is_none_or(Option::is_none);
+        let mut agents: Vec<_> = self.cast.iter().filter(is_new).chain(&old.gone).collect();
+        let key = |found: &Match| {
+            (
+                found.rule,
+                found.agents.iter().map(|&it| view.order(it)).collect::<SmallVec<[_; 4]>>(),
+            )
+        };
+        for was in &old.matches {
+            let mut now = None;
+            if !was.agents.iter().any(|agent| old.gone.contains(agent)) {
+                while self.matches.get(next).is_some_and(|it| it != was && key(it) < key(was)) {
+                    difference.added.push(next as u32);
+                    next += 1;
+                }
+                now = (self.matches.get(next) == Some(was)).then_some(next as u32);
+            }
+            match now {
+                Some(_) => next += 1,
+                None => agents.extend(&was.agents),
+            }
+            difference.now.push(now);
+        }
+        difference.added.extend(next as u32..self.matches.len() as u32);
+        agents.extend(difference.added.iter().flat_map(|&id| &self.matches[id as usize].agents));
+        agents.into_iter().for_each(|agent| difference.agents.grow_and_insert(agent.index()));
+        difference
     }
 
     /// Whether an agent that could have a part has been born since this was last asked.

@@ -27,7 +27,7 @@ impl fmt::Display for Instance {
 pub(crate) struct Memory {
     active: BTreeSet<Instance>,
     /// For each agent, the side of each of its landmarks that it is on.
-    pub sides: BTreeMap<Text, BTreeMap<Text, Side>>,
+    sides: BTreeMap<Text, BTreeMap<Text, Side>>,
     /// The processes that scripts have enabled or disabled.
     pub switched: BTreeMap<Text, bool>,
     /// The agents that have been reset or destroyed since instances were last found.
@@ -69,6 +69,20 @@ impl Memory {
 
     pub fn note_side(&mut self, mut landmark: Instance, side: Side) {
         self.sides.entry(landmark.agents.swap_remove(0)).or_default().insert(landmark.name, side);
+    }
+
+    pub fn forget_side(&mut self, Instance { name, agents }: &Instance) {
+        let is_last = |all: &mut BTreeMap<_, _>| all.remove(name).is_some() && all.is_empty();
+        if self.sides.get_mut(&agents[0]).is_some_and(is_last) {
+            self.sides.remove(&agents[0]);
+        }
+    }
+
+    pub fn take_sides(&mut self) -> impl Iterator<Item = (Instance, Side)> {
+        std::mem::take(&mut self.sides).into_iter().flat_map(|(agent, sides)| {
+            let landmark = move |name| Instance { name, agents: vec![agent.clone()] };
+            sides.into_iter().map(move |(name, side)| (landmark(name), side))
+        })
     }
 
     /// The active instances that all these agents are in, by their names and then their agents'.

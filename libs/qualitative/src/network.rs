@@ -3,7 +3,7 @@
 use dramaturg_script::program::AgentId;
 use dramaturg_world::View;
 use foldhash::fast::RandomState;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::island::{Cell, Island};
 use crate::matching::Census;
@@ -31,15 +31,21 @@ impl Quantities<'_> {
     fn cell(&self, number: u32) -> Cell {
         let (&(agent, variable), quantity) =
             self.all.get_index(number as usize).expect("it has been numbered");
-        Cell::new(agent, variable, quantity, self.view)
+        Cell { agent, variable, quantity: Quantity::clone(quantity) }
     }
 }
 
-/// In the order of their first instances.
-pub(crate) fn islands(model: &Model, census: &Census, view: View) -> Vec<Island> {
+/// The islands of some of a census's instances, both in order.
+pub(crate) fn islands(
+    model: &Model,
+    census: &Census,
+    ids: impl IntoIterator<Item = u32>,
+    view: View,
+) -> Vec<Island> {
     let mut quantities = Quantities { model, view, all: IndexMap::default() };
+    let ids: Vec<u32> = ids.into_iter().take(census.matches.len()).collect();
     let (mut slots, mut starts) = (Vec::new(), vec![0]);
-    for found in &census.matches {
+    for found in ids.iter().map(|&id| &census.matches[id as usize]) {
         let references = model.rules[found.rule as usize].slots.iter();
         slots.extend(
             references.map(|it| quantities.number(found.agents[it.individual], it.variable)),
@@ -48,9 +54,9 @@ pub(crate) fn islands(model: &Model, census: &Census, view: View) -> Vec<Island>
     }
     let slots_of = |instance: u32| &slots[starts[instance as usize]..starts[instance as usize + 1]];
 
-    let mut sets = Sets((0..census.matches.len() as u32).collect());
+    let mut sets = Sets((0..ids.len() as u32).collect());
     let mut first_user = vec![None; quantities.all.len()];
-    for instance in 0..census.matches.len() as u32 {
+    for instance in 0..ids.len() as u32 {
         for &number in slots_of(instance).iter().filter(|&&it| quantities.role(it) != Role::Given) {
             sets.join(*first_user[number as usize].get_or_insert(instance), instance);
         }
@@ -70,23 +76,38 @@ pub(crate) fn islands(model: &Model, census: &Census, view: View) -> Vec<Island>
         }
         numbers.sort_by_key(|&number| quantities.role(number));
         numbers.iter().zip(0..).for_each(|(&number, place)| places[number as usize].1 = place);
-        let instances = members.iter().map(|&(_, id)| {
-            let cells = slots_of(id).iter().map(|&number| places[number as usize].1);
+        let instances = members.iter().map(|&(_, instance)| {
+            let cells = slots_of(instance).iter().map(|&number| places[number as usize].1);
+            let id = ids[instance as usize];
             (id, census.matches[id as usize].rule, cells)
         });
         let cells = numbers.iter().map(|&number| quantities.cell(number)).collect();
-        islands.push(Island::new(cells, instances, &model.rules));
+        islands.push(Island::new(cells, instances, &model.rules, view));
     }
-
-    // What relations could decide, but none does, has its first value.
-    let used = quantities.all.len() as u32;
-    for &agent in &census.cast {
-        model.cast[&view.template(agent)].iter().for_each(|&it| _ = quantities.number(agent, it));
-    }
-    let unrelated = (used..quantities.all.len() as u32).map(|number| quantities.cell(number));
-    let nothing = std::iter::empty::<(u32, u32, std::iter::Empty<u32>)>();
-    islands.push(Island::new(unrelated.collect(), nothing, &model.rules));
     islands
+}
+
+/// What relations could decide of these agents, but none in the islands does, has its first value.
+pub(crate) fn unrelated<'a>(
+    model: &Model,
+    islands: impl IntoIterator<Item = &'a Island>,
+    agents: impl Iterator<Item = &'a AgentId>,
+    view: View,
+) -> Island {
+    let own = |&agent| model.cast[&view.template(agent)].iter().map(move |&it| (agent, it));
+    let mut left: IndexSet<_, RandomState> = agents.flat_map(own).collect();
+    for island in islands {
+        for cell in &island.cells[island.direct..island.changing] {
+            left.swap_remove(&(cell.agent, cell.variable));
+        }
+    }
+    let cell = |(agent, variable)| Cell {
+        agent,
+        variable,
+        quantity: model.quantity(agent, variable, view).clone(),
+    };
+    let nothing = std::iter::empty::<(u32, u32, std::iter::Empty<u32>)>();
+    Island::new(left.into_iter().map(cell).collect(), nothing, &model.rules, view)
 }
 
 /// Disjoint sets, each known by its least member.

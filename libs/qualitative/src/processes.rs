@@ -6,39 +6,27 @@ use dramaturg_script::limits::value_refusal;
 use dramaturg_script::program::AgentId;
 use dramaturg_script::{Text, Value};
 use dramaturg_world::{Extension, Fault, FaultCode, Stage, View};
-use foldhash::HashSet;
 
 use crate::island::{Advance, Change, Island, Laws, Scratch, Side, Trouble};
 use crate::limits::{LEAST_STEPS, MAX_INSTANCES, MAX_STEPS_A_SECOND, MAX_WORK_A_SECOND};
 use crate::matching::{Census, Match};
 use crate::memory::{Instance, Memory};
 use crate::model::{Individual, Kind, Model, Rule};
-use crate::network;
 use crate::read::{Call, PROCESS};
 
 /// A show's processes, views and landmarks as it runs.
 #[derive(Clone, Default)]
 pub struct Processes {
     pub(crate) model: Arc<Model>,
-    memory: Memory,
+    pub(crate) memory: Memory,
 
     // What follows from the memory and the agents.
-    enabled: Vec<bool>,
-    census: Census,
-    islands: Vec<Island>,
-    /// The census is of the agents that are alive now, unless some have been born since.
-    is_current: bool,
+    pub(crate) enabled: Vec<bool>,
+    pub(crate) census: Option<Census>,
+    pub(crate) islands: Vec<Island>,
     /// The last tick changed nothing and reported nothing.
     is_idle: bool,
     scratch: Scratch,
-}
-
-impl Model {
-    pub(crate) fn instance(&self, found: &Match, view: View) -> Instance {
-        let rule = &self.rules[found.rule as usize];
-        let agents = found.agents[..rule.declared].iter().map(|&it| view.name(it).clone());
-        Instance { name: rule.name.clone(), agents: agents.collect() }
-    }
 }
 
 impl Processes {
@@ -59,47 +47,10 @@ impl Processes {
         self.model.rules.iter().map(|rule| switched(rule).unwrap_or(rule.is_enabled)).collect()
     }
 
-    /// Finds the instances again, if they could have changed.
-    fn recount(&mut self, stage: &mut Stage) {
-        let view = stage.view();
-        let is_same_cast = self.is_current && !self.census.has_newcomers(&self.model, view);
-        if is_same_cast && !self.census.has_moved(view) {
-            return;
-        }
-        let old = std::mem::replace(&mut self.census, Census::take(&self.model, view));
-        if !is_same_cast || old.matches != self.census.matches {
-            self.islands = network::islands(&self.model, &self.census, view);
-            (self.enabled, self.is_current) = (self.enabled(), true);
-            self.recall(stage);
-        }
-    }
-
-    /// Tells new islands what has been announced, and ends the instances that are gone.
-    fn recall(&mut self, stage: &mut Stage) {
-        let (view, forgotten) = (stage.view(), std::mem::take(&mut self.memory.forgotten));
-        let mut old_sides = std::mem::take(&mut self.memory.sides);
-        old_sides.retain(|agent, _| !forgotten.contains(agent));
-        let mut gone: HashSet<&Instance> = self.memory.active(&[]).collect();
-        let mut sides = Vec::new();
-        for member in self.islands.iter_mut().flat_map(|island| &mut island.members) {
-            let instance = self.model.instance(&self.census.matches[member.id as usize], view);
-            if self.model.rules[member.rule as usize].is_landmark() {
-                let own = old_sides.get(&instance.agents[0]);
-                member.announced = own.and_then(|sides| sides.get(&instance.name)).copied();
-                sides.extend(member.announced.map(|side| (instance, side)));
-            } else if !instance.agents.iter().any(|agent| forgotten.contains(agent)) {
-                member.announced = gone.remove(&instance).then_some(Side::Above);
-            }
-        }
-        let mut gone: Vec<Instance> = gone.into_iter().cloned().collect();
-        gone.sort();
-        sides.into_iter().for_each(|(instance, side)| self.memory.note_side(instance, side));
-        for instance in gone {
-            self.memory.stop(&instance);
-            let rule = self.rule_named(&instance.name, stage.view());
-            let Some(rule) = rule.map(|at| &self.model.rules[at]) else { continue };
-            tell(rule, &instance, false, stage, |agent| !forgotten.contains(agent));
-        }
+    /// The agents of an instance that an island has, and its names.
+    fn found(&self, id: u32) -> (&Match, Instance) {
+        let census = self.census.as_ref().expect("islands come from it");
+        (&census.matches[id as usize], census.instance(id, &self.model))
     }
 
     pub(crate) fn rule_named(&self, name: &Text, view: View) -> Option<usize> {
@@ -114,9 +65,8 @@ impl Processes {
     }
 
     fn announce(&mut self, Change { id, from, to, .. }: Change, stage: &mut Stage) {
-        let found = &self.census.matches[id as usize];
-        let (rule, instance) =
-            (&self.model.rules[found.rule as usize], self.model.instance(found, stage.view()));
+        let (found, instance) = self.found(id);
+        let (rule, first) = (&self.model.rules[found.rule as usize], found.agents[0]);
         let Kind::Landmark { rising, falling, .. } = &rule.kind else {
             tell(rule, &instance, to == Side::Above, stage, |_| true);
             return if to == Side::Above {
@@ -137,12 +87,7 @@ impl Processes {
             for (cause, at) in causes.take(MAX_CAUSES_NAMED).zip(0..) {
                 why += &format!("{} {cause}", if at == 0 { ", during" } else { " and" });
             }
-            stage.signal_because(
-                found.agents[0],
-                signal.clone(),
-                vec![rule.name.clone().into()],
-                why,
-            );
+            stage.signal_because(first, signal.clone(), vec![rule.name.clone().into()], why);
         }
         self.memory.note_side(instance, to);
     }
@@ -154,8 +99,7 @@ impl Processes {
 
     fn report(&self, trouble: Trouble, max_steps: usize, stage: &mut Stage) {
         let (Trouble::NotFinite(id, _) | Trouble::TooFast(id)) = trouble;
-        let found = &self.census.matches[id as usize];
-        let instance = self.model.instance(found, stage.view());
+        let (found, instance) = self.found(id);
         let (span, code, message) = match trouble {
             Trouble::NotFinite(_, span) => (
                 span,
@@ -178,7 +122,7 @@ impl Processes {
 const MAX_CAUSES_NAMED: usize = 8;
 
 /// Sends each individual its signal that an instance has started or stopped, with the others' names.
-fn tell(
+pub(crate) fn tell(
     rule: &Rule,
     instance: &Instance,
     has_started: bool,
@@ -265,14 +209,16 @@ impl Extension for Processes {
             return;
         }
         self.recount(stage);
+        let Some(census) = &self.census else { return };
+        let excessive = census.excessive.map(|rule| (rule, census.cast[0]));
         let seconds = 1.0 / stage.view().program.rate;
-        let steps = MAX_STEPS_A_SECOND.min(MAX_WORK_A_SECOND / self.census.matches.len() as f64);
+        let steps = MAX_STEPS_A_SECOND.min(MAX_WORK_A_SECOND / census.matches.len() as f64);
         let max_steps = LEAST_STEPS.max((steps * seconds) as usize);
         let (mut changes, mut troubles) = (Vec::new(), Vec::new());
         let laws = Laws { rules: &self.model.rules, enabled: &self.enabled };
         let mut tick =
             Advance { laws, seconds, max_steps, scratch: &mut self.scratch, changes: &mut changes };
-        self.is_idle = self.census.excessive.is_none();
+        self.is_idle = excessive.is_none();
         for island in &mut self.islands {
             island.load(stage.view());
             if !island.is_at_rest() {
@@ -284,19 +230,20 @@ impl Extension for Processes {
 
         // At one moment, a landmark is reached, and so some processes stop and others start.
         let is_landmark = |it: &Change| {
-            self.model.rules[self.census.matches[it.id as usize].rule as usize].is_landmark()
+            self.model.rules[census.matches[it.id as usize].rule as usize].is_landmark()
         };
         let rank =
             |it: &Change| (!is_landmark(it), !is_landmark(it) && it.to == Side::Above, it.id);
         changes.sort_by(|a, b| a.time.total_cmp(&b.time).then_with(|| rank(a).cmp(&rank(b))));
         changes.into_iter().for_each(|change| self.announce(change, stage));
         troubles.into_iter().for_each(|trouble| self.report(trouble, max_steps, stage));
-        if let Some(rule) = self.census.excessive.map(|at| &self.model.rules[at as usize]) {
+        if let Some((rule, agent)) = excessive {
+            let rule = &self.model.rules[rule as usize];
             let message = format!(
                 "{} takes the show over the limit of {MAX_INSTANCES} instances, so it has none",
                 rule.name
             );
-            stage.report(self.census.cast[0], rule.span, &Fault::new(FaultCode::Limit, message));
+            stage.report(agent, rule.span, &Fault::new(FaultCode::Limit, message));
         }
     }
 
@@ -318,9 +265,9 @@ impl Extension for Processes {
     }
 
     fn forget(&mut self, agent: AgentId) {
-        if let Some(name) = self.census.names.remove(&agent) {
-            self.memory.forgotten.insert(name);
-            (self.is_current, self.is_idle) = (false, false);
+        if let Some(name) = self.census.as_mut().and_then(|census| census.forget(agent)) {
+            self.memory.forgotten.insert(name.clone());
+            self.is_idle = false;
         }
     }
 

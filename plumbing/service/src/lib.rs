@@ -16,6 +16,7 @@ mod listener;
 pub mod metrics;
 mod pool;
 mod protocol;
+mod shelf;
 pub mod telemetry;
 mod worker;
 
@@ -27,4 +28,5 @@ pub use endpoint::{Call, Endpoint, Gauges, Offer};
 pub use job::{Abandoned, Job, Threads};
 pub use listener::{ListenError, Listener, Site};
 pub use pool::{Pool, PoolError};
+pub use shelf::Shelf;
 pub use worker::{CALL_HEADER, Offering, TIMEOUT_HEADER, Worker, call_subject, cancel_subject};

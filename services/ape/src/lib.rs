@@ -4,7 +4,6 @@
 //! It holds only what it can fetch or build again, so replicas come and go freely.
 
 mod library;
-mod shelf;
 
 use std::cell::RefCell;
 use std::sync::Arc;

@@ -11,7 +11,7 @@ use tonic::Status;
 use tracing::{Instrument, info_span};
 
 use crate::refusal;
-use crate::shelf::Shelf;
+use dramaturg_service::Shelf;
 
 /// Enough for several shows on one bus, each with a few movers.
 const SCENES: usize = 8;

@@ -1,9 +1,9 @@
 //! The mediator's searches as a service. The decisions are made in the tick, from what it prepares.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use dramaturg_mediation::{Story, StoryError};
-use dramaturg_service::{Identity, Job, Offering, Site, Threads};
+use dramaturg_service::{Identity, Job, Offering, Shelf, Site, Threads};
 use dramaturg_wire::v1::mediator_service_server::{
     MediatorService, MediatorServiceServer, SERVICE_NAME,
 };
@@ -12,14 +12,13 @@ use dramaturg_wire::{DESCRIPTORS, MAX_MESSAGE_BYTES, v1};
 use tonic::service::Routes;
 use tonic::{Request, Response, Status};
 
-/// The stories that are kept ready, the latest last, each with its brief.
+/// The stories that are kept ready, by their briefs.
 const STORIES: usize = 8;
-type Shelf = Mutex<Vec<(String, Arc<Story>)>>;
 
 struct Mediator(Job<v1::ReplanRequest, v1::ReplanResponse>);
 
 pub fn offering(threads: Threads) -> Offering {
-    let shelf = Arc::new(Shelf::default());
+    let shelf = Arc::new(Shelf::new(STORIES));
     let description = "A plan for where a story stands";
     let job =
         Job::new("mediator", description, "story, case", move |request: v1::ReplanRequest| {
@@ -31,10 +30,10 @@ pub fn offering(threads: Threads) -> Offering {
                 else {
                     return Err(Status::invalid_argument("only a story asks the mediator"));
                 };
-                let plan = threads.run(move |abandoned| {
-                    story(&shelf, brief)?.replan_text(&case, &|| abandoned.is_so())
-                });
-                let plan = plan.await?.map_err(|why| Status::invalid_argument(why.to_string()))?;
+                let story = shelf.get(&brief, || read(threads.clone(), brief.clone())).await?;
+                let plan =
+                    threads.run(move |abandoned| story.replan_text(&case, &|| abandoned.is_so()));
+                let plan = plan.await?.map_err(refusal)?;
                 Ok(v1::ReplanResponse { value: Some(v1::Value { kind: Some(Kind::Text(plan)) }) })
             }
         });
@@ -45,18 +44,13 @@ pub fn offering(threads: Threads) -> Offering {
     Offering { identity, jobs, site: Site::new(Routes::new(server), SERVICE_NAME, DESCRIPTORS) }
 }
 
-fn story(shelf: &Shelf, brief: String) -> Result<Arc<Story>, StoryError> {
-    let mut shelf = shelf.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some((_, story)) = shelf.iter().find(|(known, _)| *known == brief) {
-        return Ok(story.clone());
-    }
-    let story =
-        Arc::new(Story::new(serde_json::from_str(&brief).map_err(|_| StoryError::Foreign)?)?);
-    if shelf.len() == STORIES {
-        shelf.remove(0);
-    }
-    shelf.push((brief, story.clone()));
-    Ok(story)
+fn refusal(why: StoryError) -> Status {
+    Status::invalid_argument(why.to_string())
+}
+
+async fn read(threads: Threads, brief: String) -> Result<Story, Status> {
+    let brief = serde_json::from_str(&brief).map_err(|_| refusal(StoryError::Foreign))?;
+    threads.run(|_| Story::new(brief)).await?.map_err(refusal)
 }
 
 #[tonic::async_trait]

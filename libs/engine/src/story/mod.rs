@@ -294,7 +294,9 @@ impl Extension for Teller {
         progress.ask_about_paths(script, self.mover, stage);
         progress.mediate(messages, from, script, stage);
         if let Some(director) = &mut progress.director {
-            director.advance(tick, &script.story, &script.rules);
+            let changes = progress.settling.keys().copied().chain(director.changes());
+            let unseen: Vec<_> = changes.filter(|&truth| script.senses.only_reads(truth)).collect();
+            director.advance(tick, &unseen, &script.story, &script.rules);
         }
         messages.extend(progress.follow_cues(script, stage));
     }

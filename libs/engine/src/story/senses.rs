@@ -196,6 +196,13 @@ impl Senses {
         }
     }
 
+    /// Whether it is for the world alone to make a fact so.
+    pub fn only_reads(&self, truth: Truth) -> bool {
+        let read = self.facts.iter().filter(|(_, source)| matches!(source, Source::Is(..)));
+        let mut read = read.map(|it| it.0).chain(self.reaches.iter().map(|it| it.0));
+        read.any(|own| own == truth || own == !truth)
+    }
+
     /// Makes the variables say what steps and acts have brought about.
     pub fn write(&self, changes: &[Truth], stage: &mut Stage) {
         // What has ceased to hold comes first, since one text may name another object next.

@@ -53,8 +53,8 @@ pub fn verify(
     let (mut trials, mut confirmed) = (0, None);
     let confirm = |moves: &[Move]| {
         trials += 1;
-        confirmed = (trials <= TRIALS).then(|| trial(begun(), script, moves)).flatten();
-        confirmed.is_some()
+        let stranded = (trials <= TRIALS).then(|| trial(begun(), script, moves)).flatten();
+        stranded.map(|it| confirmed = Some(it)).is_some()
     };
     let exploration = explore((&script.story, &script.rules), first, confirm, goes_on);
     let (acts, stranded_in) = confirmed.unwrap_or_default();

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use dramaturg_engine::testing::Suite;
-use dramaturg_engine::{Bundle, Input, Mishaps, Move, Rehearsal, Show, Tick, stubs, verify};
+use dramaturg_engine::{Bundle, Input, Mishaps, Move, Rehearsal, Show, Tick, Value, stubs, verify};
 
-use crate::harness::{Run, briefly, play_every_way, play_once, signal};
+use crate::harness::{Run, briefly, play_every_way, play_once, signal, variable};
 
 /// An example's files, with each of some texts replaced.
 fn example(name: &str, edits: &[(&str, &str)]) -> Bundle {
@@ -225,6 +225,65 @@ fn verify_finds_the_heists_dead_end_when_one_failure_mode_is_taken_out() {
     assert!(
         matches!(&verdict.inputs[..], [(_, Input::Signal { signal, .. })] if signal == "SMASH")
     );
+}
+
+#[test]
+fn verify_finds_a_dead_end_that_is_too_many_acts_away_for_its_sweep() {
+    let edits = [
+        (r#"<failure action="dog-barks" signal="BARK"/>"#, ""),
+        (r#"<failure action="torch-dies" signal="TORCH"/>"#, ""),
+        ("(:action dog-barks :parameters (?ride - ride))", ""),
+        ("(:action torch-dies :parameters (?ride - ride))", ""),
+    ];
+    let show = Show::compile(&example("heist", &edits), "show.xml").show.unwrap();
+    let verdict = verify(&show, &[], |positions| positions < 300).unwrap();
+    let wrecks = |(_, input): &(_, Input)| matches!(input, Input::Signal { signal, .. } if signal == "SABOTAGE");
+    assert!(verdict.inputs.len() == 3 && verdict.inputs.iter().all(wrecks), "{:?}", verdict.inputs);
+    assert!(!verdict.exploration.has_shortest());
+}
+
+#[test]
+fn an_act_that_a_step_has_just_made_possible_has_its_response_ready() {
+    let mut rehearsal = Rehearsal::new(show(&example("heist", &[])), 0, 0);
+    rehearsal.mishaps = Mishaps { delay: 0.5, loss: 0.0 };
+    while variable(&rehearsal.engine, "Alarm", "on") == Value::Bool(true) {
+        rehearsal.tick();
+    }
+    rehearsal.schedule(rehearsal.engine.next_tick(), signal("Alarm", "SWITCH_ON", &[]));
+    assert_in_order(&briefly(&rehearsal.tick()).join("\n"), &["(rearm) threatens", "a good plan"]);
+}
+
+/// The story lets the hatch be shut, a law makes that shut the vent, and the story sees an open hatch.
+#[test]
+fn laws_rewrite_what_the_mediator_lets_happen_and_the_mediator_sees_the_result() {
+    let laws = r#"<event name="PUSH"/><event name="SHUT"/>
+      <context name="Shutting">
+        <role name="door" of="Hatch Vent"/><when event="PUSH" to="door"/><then event="SHUT" to="door"/>
+      </context>
+      <law name="elsewhere" on="Shutting"><move role="door" to="'Vent'" event="SHUT"/></law>
+      <agent name="Vent"><action signal="SHUT"><syscommand>log slams</syscommand></action></agent>
+      <agent name="Hatch"><action signal="PUSH"><syscommand>log is pushed</syscommand></action>"#;
+    let edits = [
+        (r#"<agent name="Hatch">"#, laws),
+        (r#"predicate="open" variable="open""#, r#"predicate="open" is="Hatch.open""#),
+        ("</story>", r#"<act action="push" to="door" signal="PUSH"/></story>"#),
+        (
+            "(:action dial-jams)",
+            "(:action dial-jams) (:action push :parameters (?door - door) :effect (not (open ?door)))",
+        ),
+    ];
+    let printed = played(&reactor(&edits), &[(30, "Hatch", "PUSH")]);
+    let order = [
+        "(push hatch) threatens the link (open hatch)",
+        "it is let happen",
+        "by elsewhere, Shutting(Hatch) gives PUSH to Hatch, SHUT to Vent",
+        "slams",
+        "the link (not (open hatch))",
+        "none of them new",
+        "the story has ended",
+    ];
+    assert_in_order(&printed, &order);
+    assert!(!printed.contains("Engineer open"), "{printed}");
 }
 
 #[test]

@@ -101,10 +101,7 @@ impl Director {
                 Some(course) => {
                     self.holds(course, &story.after(failure, &self.facts), story, rules)
                 }
-                None => story
-                    .effects(failure, &self.facts)
-                    .into_iter()
-                    .all(|truth| self.facts.has(truth)),
+                None => story.changes_nothing(failure, &self.facts),
             };
             is_harmless && story.allows(failure, &self.facts)
         };

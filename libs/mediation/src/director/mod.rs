@@ -1,5 +1,6 @@
 //! The part of mediation that lives in the tick: all of a story's state, and no search.
 
+mod foresee;
 mod judge;
 mod outline;
 mod perform;
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use self::foresee::Foreseen;
 pub use self::judge::Ruling;
 pub use self::outline::Outline;
 use crate::replan::Past;
@@ -76,6 +78,8 @@ struct Asked {
     ticket: Ticket,
     /// The exception that it prepares for; none if it is for the present.
     about: Option<Act>,
+    /// A step that is taken as done, and is not yet.
+    ahead: Option<Act>,
     /// The director's revision when it was asked, and the steps that have been done since.
     revision: u64,
     since: Vec<Act>,
@@ -93,6 +97,7 @@ pub struct Director {
     running: Vec<Running>,
     /// For each exception, a plan that accommodates it, or that there is none.
     prepared: BTreeMap<Act, Option<Course>>,
+    foreseen: Vec<Foreseen>,
     asked: Vec<Asked>,
     last_ticket: Ticket,
     /// Searches that have been lost since the last was answered, and when to ask again.
@@ -171,13 +176,21 @@ impl Director {
         }
     }
 
-    /// Does all that is due in a tick.
-    pub fn advance(&mut self, tick: u64, story: &Story, rules: &Rules) {
+    /// What has been brought about since the cues were last taken.
+    pub fn changes(&self) -> impl Iterator<Item = Truth> {
+        self.cues
+            .iter()
+            .filter_map(|cue| if let Cue::Change(truth) = cue { Some(*truth) } else { None })
+    }
+
+    /// Does all that is due in a tick. No step starts that needs one of the truths that are
+    /// `unseen`: the world has yet to show them, and a law may see to it that it never does.
+    pub fn advance(&mut self, tick: u64, unseen: &[Truth], story: &Story, rules: &Rules) {
         if self.phase != Phase::Ended {
             self.watch(story, rules);
             self.keep_time(tick, story, rules);
             self.watch(story, rules);
-            self.start_steps(tick, story, rules);
+            self.start_steps(tick, unseen, story, rules);
             self.survey(tick, story, rules);
         }
     }
@@ -197,7 +210,7 @@ impl Director {
         self.apply(act, story);
         let courses = self.course.iter_mut().chain(self.prepared.values_mut().flatten());
         courses.for_each(|course| course.note(act));
-        self.asked.iter_mut().for_each(|asked| asked.since.push(act));
+        self.come_to(act);
     }
 
     fn say(&mut self, words: String) {

@@ -1,7 +1,7 @@
 //! Starting steps, ending them, and the sentinels that watch them.
 
 use super::{Cue, Director, Phase, Running};
-use crate::{Act, Course, Facts, Link, Policy, Rules, Story};
+use crate::{Act, Course, Facts, Link, Policy, Rules, Story, Truth};
 
 /// A step that has failed this often is planned round.
 pub(super) const TRIES: u32 = 2;
@@ -45,7 +45,7 @@ impl Director {
             self.give_up(story, rules);
         } else if course.left().next().is_none() {
             self.phase = Phase::Ended;
-            (self.prepared, self.asked) = Default::default();
+            (self.prepared, self.foreseen, self.asked) = Default::default();
             self.say("the story has ended".into());
             self.cues.push(Cue::Ended);
         }
@@ -104,6 +104,7 @@ impl Director {
         self.failures
             .retain(|act, count| *count < TRIES || course.left().all(|(_, own)| own != *act));
         self.prepared.retain(|_, response| response.is_some());
+        self.foreseen.retain(|it| it.response.is_some());
         (self.course, self.inherited, self.phase) = (Some(course), None, Phase::Playing);
         self.revision += 1;
     }
@@ -189,9 +190,20 @@ impl Director {
     }
 
     /// Starts each step that is due, and whose agent is free.
-    pub(super) fn start_steps(&mut self, tick: u64, story: &Story, rules: &Rules) {
+    pub(super) fn start_steps(
+        &mut self,
+        tick: u64,
+        unseen: &[Truth],
+        story: &Story,
+        rules: &Rules,
+    ) {
         let performer = |act| rules.agent(act).filter(|_| rules.role(story, act).step.is_some());
-        let due: Vec<_> = self.course().into_iter().flat_map(Course::due).collect();
+        let Some(course) = self.course() else { return };
+        let waits = |act: Act| {
+            let mut links = course.open_links().filter(|link| unseen.contains(&link.truth));
+            !unseen.is_empty() && links.any(|link| course.consumer(link) == Some((act, true)))
+        };
+        let due: Vec<_> = course.due().filter(|&act| !waits(act)).collect();
         for act in due {
             let is_busy = self.running.iter().any(|running| {
                 running.act == act

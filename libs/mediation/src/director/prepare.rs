@@ -1,12 +1,14 @@
 //! Asking for the plans that are needed, or that the next exception would need.
 
+use super::foresee::Foreseen;
 use super::perform::TRIES;
 use super::{Asked, Cue, Director, Phase, Ticket};
+use crate::replan::Past;
 use crate::{Act, Case, Course, Facts, Plan, Policy, Rules, Story};
 
 /// Searches that may be under way at once, and responses that are kept ready.
-const MAX_ASKED: usize = 16;
-const MAX_PREPARED: usize = 64;
+const MAX_ASKED: usize = 32;
+pub(super) const MAX_PREPARED: usize = 64;
 
 /// Each loss in a row gives the next search as long again, up to so many times.
 const MOST_PATIENCE: u32 = 8;
@@ -27,10 +29,11 @@ impl Director {
                     self.prepared.retain(|act, _| exceptions.contains(act));
                 }
                 for act in exceptions {
-                    if self.response(act, story, rules).is_none() && self.asked.len() < MAX_ASKED {
+                    if self.response(act, story, rules).is_none() && self.can_ask() {
                         self.ask(Some(act), story, rules);
                     }
                 }
+                self.foresee(story, rules);
             }
         }
     }
@@ -64,24 +67,35 @@ impl Director {
         }
     }
 
-    pub(super) fn ask(&mut self, about: Option<Act>, story: &Story, rules: &Rules) {
-        if self.asked.iter().any(|asked| asked.about == about) {
-            return;
-        }
-        let now = about.map_or_else(|| self.facts.clone(), |act| story.after(act, &self.facts));
-        self.last_ticket.0 += 1;
-        let (ticket, revision) = (self.last_ticket, self.revision);
-        self.asked.push(Asked { ticket, about, revision, since: Vec::new() });
-        let patience = rules.patience * u64::from(MOST_PATIENCE.min(self.losses + 1));
-        self.cues.push(Cue::Ask(ticket, self.case(now, story), patience));
+    pub(super) fn can_ask(&self) -> bool {
+        self.asked.len() < MAX_ASKED
     }
 
-    fn case(&self, now: Facts, story: &Story) -> Case {
+    pub(super) fn ask(&mut self, about: Option<Act>, story: &Story, rules: &Rules) {
+        let now = about.map_or_else(|| self.facts.clone(), |act| story.after(act, &self.facts));
         let past = self.course.as_ref().map(Course::past).or_else(|| self.inherited.clone());
-        let avoided =
-            self.failures.iter().filter(|(_, count)| **count >= TRIES).map(|(act, _)| *act);
-        let first = self.first.clone();
-        Case { numbering: story.numbering(), first, now, past, avoided: avoided.collect() }
+        self.ask_with((about, None), now, past, story, rules);
+    }
+
+    pub(super) fn ask_with(
+        &mut self,
+        (about, ahead): (Option<Act>, Option<Act>),
+        now: Facts,
+        past: Option<Past>,
+        story: &Story,
+        rules: &Rules,
+    ) {
+        if self.asked.iter().any(|asked| (asked.about, asked.ahead) == (about, ahead)) {
+            return;
+        }
+        self.last_ticket.0 += 1;
+        let (ticket, revision) = (self.last_ticket, self.revision);
+        self.asked.push(Asked { ticket, about, ahead, revision, since: Vec::new() });
+        let failed = self.failures.iter().filter(|(_, count)| **count >= TRIES);
+        let (first, avoided) = (self.first.clone(), failed.map(|(act, _)| *act).collect());
+        let case = Case { numbering: story.numbering(), first, now, past, avoided };
+        let patience = rules.patience * u64::from(MOST_PATIENCE.min(self.losses + 1));
+        self.cues.push(Cue::Ask(ticket, case, patience));
     }
 
     fn take_asked(&mut self, ticket: Ticket) -> Option<Asked> {
@@ -98,12 +112,17 @@ impl Director {
     }
 
     pub fn answered(&mut self, ticket: Ticket, plan: Option<Plan>, story: &Story, rules: &Rules) {
-        let Some(Asked { about, revision, since, .. }) = self.take_asked(ticket) else { return };
+        let Some(Asked { about, ahead, revision, since, .. }) = self.take_asked(ticket) else {
+            return;
+        };
         self.losses = 0;
         let mut course = plan.filter(|plan| plan.fits(story)).map(Course::new);
         course.iter_mut().for_each(|course| since.iter().for_each(|&act| course.note(act)));
         let is_wanted = matches!(self.phase, Phase::Planning | Phase::Stranded);
         match (about, course) {
+            (Some(act), response) if let Some(step) = ahead => {
+                self.keep_foreseen(Foreseen { step, act, response });
+            }
             (_, Some(course)) if is_wanted && self.holds(&course, &self.facts, story, rules) => {
                 self.adopt(course, story, rules);
             }

@@ -98,15 +98,14 @@ impl Processes {
             return Err(Unenvisionable::TooManyInstances(model.rules[rule as usize].name.clone()));
         }
         let (mut parts, mut left) = (Vec::new(), MAX_SITUATIONS);
-        for mut island in network::islands(model, &census, view) {
+        for mut island in network::islands(model, &census, 0.., view) {
             let agents: IndexSet<_> = island.cells.iter().map(|cell| cell.agent).collect();
-            let matches = island.members.iter().map(|member| &census.matches[member.id as usize]);
-            let potential = matches.filter(|it| {
+            let potential = island.members.iter().filter(|it| {
                 enabled[it.rule as usize] && !model.rules[it.rule as usize].influences.is_empty()
             });
             let mut outlook = Outlook {
                 agents: agents.iter().map(|&it| view.name(it).to_string()).collect(),
-                potential: potential.map(|it| model.instance(it, view).to_string()).collect(),
+                potential: potential.map(|it| census.instance(it.id, model).to_string()).collect(),
                 ..Outlook::default()
             };
             if outlook.potential.is_empty() || agent.is_some_and(|agent| !agents.contains(&agent)) {

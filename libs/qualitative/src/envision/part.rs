@@ -68,7 +68,7 @@ impl<'a> Part<'a> {
         let mut part =
             Part { island, names: names.collect(), actors, comparisons, switches, start };
         for member in &island.members {
-            let label = model.instance(&census.matches[member.id as usize], view).to_string();
+            let label = census.instance(member.id, model).to_string();
             let actor = laws.enabled[member.rule as usize].then(|| part.actor(member, label, laws));
             part.actors.push(actor.unwrap_or_default());
         }

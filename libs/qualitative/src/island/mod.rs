@@ -84,15 +84,16 @@ pub(crate) struct Cell {
     pub agent: AgentId,
     pub variable: VariableId,
     pub quantity: Quantity,
-    /// What its variable holds.
-    stored: f64,
 }
 
-impl Cell {
-    pub fn new(agent: AgentId, variable: VariableId, quantity: &Quantity, view: View) -> Self {
-        let stored = number_for(&quantity.source.read(agent, view));
-        Cell { agent, variable, quantity: quantity.clone(), stored }
-    }
+/// A cell that something other than a process can change. A tick reads these, and not the cells.
+#[derive(Clone, Debug)]
+struct Variable {
+    cell: u32,
+    agent: AgentId,
+    source: Source,
+    /// What it held when it was last looked at.
+    stored: f64,
 }
 
 /// An instance, and how it stands.
@@ -162,11 +163,16 @@ pub(crate) struct Island {
     /// In the order of their roles.
     pub cells: Vec<Cell>,
     pub values: Vec<f64>,
+    variables: Vec<Variable>,
+    /// What relations add to, for each indirect cell.
+    firsts: Vec<f64>,
     /// How many cells are influenced directly.
     pub direct: usize,
     /// How many are influenced at all.
     pub changing: usize,
     pub members: Vec<Member>,
+    /// Those of them that could change a rate, when it was last settled.
+    running: Vec<u32>,
     slots: Vec<u32>,
     tests: Vec<Test>,
     /// In the order of their cells. Of one cell's, those that add come last.
@@ -191,11 +197,23 @@ impl Island {
         cells: Vec<Cell>,
         instances: impl Iterator<Item = (u32, u32, impl Iterator<Item = u32>)>,
         rules: &[Rule],
+        view: View,
     ) -> Self {
+        let read = |cell: &Cell| number_for(&cell.quantity.source.read(cell.agent, view));
+        let values: Vec<f64> = cells.iter().map(read).collect();
+        let direct = cells.partition_point(|cell| cell.quantity.role == Role::Direct);
+        let changing = cells.partition_point(|cell| cell.quantity.role != Role::Given);
+        let variables = cells.iter().zip(0..).filter(|(it, _)| it.quantity.source.can_change());
+        let variable = |(it, cell): (&Cell, u32)| {
+            let (source, stored) = (it.quantity.source.clone(), values[cell as usize]);
+            Variable { cell, agent: it.agent, source, stored }
+        };
         let mut island = Island {
-            values: cells.iter().map(|cell| cell.stored).collect(),
-            direct: cells.partition_point(|cell| cell.quantity.role == Role::Direct),
-            changing: cells.partition_point(|cell| cell.quantity.role != Role::Given),
+            variables: variables.map(variable).collect(),
+            firsts: cells[direct..changing].iter().map(|cell| cell.quantity.first).collect(),
+            values,
+            direct,
+            changing,
             cells,
             ..Island::default()
         };
@@ -228,26 +246,30 @@ impl Island {
 
     /// Takes on what scripts, inputs and physics have done to its variables.
     pub fn load(&mut self, view: View) {
-        for (cell, value) in self.cells.iter_mut().zip(&mut self.values) {
-            if cell.quantity.source.can_change() {
-                let stored = number_for(&cell.quantity.source.read(cell.agent, view));
-                if stored != cell.stored {
-                    (cell.stored, *value, self.is_settled) = (stored, stored, false);
-                }
+        for it in &mut self.variables {
+            let stored = number_for(&it.source.read(it.agent, view));
+            if stored != it.stored {
+                (it.stored, self.values[it.cell as usize], self.is_settled) =
+                    (stored, stored, false);
             }
         }
     }
 
     pub fn store(&mut self, stage: &mut Stage) {
-        for (cell, &value) in self.cells[..self.changing].iter_mut().zip(&self.values) {
-            if let Source::Slot(slot) = cell.quantity.source
-                && value != cell.stored
+        for it in self.variables.iter_mut().take_while(|it| (it.cell as usize) < self.changing) {
+            let value = self.values[it.cell as usize];
+            if let Source::Slot(slot) = it.source
+                && value != it.stored
                 && value.is_finite()
             {
-                cell.stored = value;
-                stage.write(cell.agent, slot, Value::Number(value));
+                it.stored = value;
+                stage.write(it.agent, slot, Value::Number(value));
             }
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.members.is_empty() && self.cells.is_empty()
     }
 
     pub fn unsettle(&mut self) {

@@ -24,6 +24,8 @@ pub(super) enum Heed {
     All,
     /// Only the flows that are strong enough to be announced.
     Announced,
+    /// Only the instances that were running when the island was settled.
+    Running,
 }
 
 /// A number for each of some cells.
@@ -94,7 +96,9 @@ impl Island {
         flows.edges.clear();
         flows.pushes.clear();
         flows.slopes.clear();
-        for at in 0..self.members.len() {
+        let count = if heed == Heed::Running { self.running.len() } else { self.members.len() };
+        for at in 0..count {
+            let at = if heed == Heed::Running { self.running[at] as usize } else { at };
             let member = &self.members[at];
             let is_left_out =
                 member.mode == Mode::Off || heed == Heed::Announced && self.is_faint(member, rules);
@@ -102,7 +106,9 @@ impl Island {
             self.members[at].pace =
                 if is_left_out { 0.0 } else { self.contribute(at, rule, rules, flows) };
         }
-        self.share_out(flows);
+        if !flows.contenders.is_empty() {
+            self.share_out(flows);
+        }
         for (rate, gross) in flows.rates.iter_mut().zip(&flows.gross) {
             *rate = unless_cancelled(*rate, *gross);
         }

@@ -28,9 +28,7 @@ impl Island {
     /// Works out the indirect quantities. `hold` gives each instance's, from those before them.
     #[inline]
     fn derive_by(&mut self, rules: &[Rule], hold: impl Fn(&Island, usize) -> f64) {
-        for cell in self.direct..self.changing {
-            self.values[cell] = self.cells[cell].quantity.first;
-        }
+        self.values[self.direct..self.changing].copy_from_slice(&self.firsts);
         for at in 0..self.derivations.len() {
             let derivation = self.derivations[at];
             let (cell, member) = (derivation.cell as usize, derivation.member as usize);
@@ -77,6 +75,13 @@ impl Island {
         self.settle_holds(laws, flows);
         self.leave_edges(laws.rules);
         self.rates.clone_from(&flows.rates);
+        let can_act = |member: &Member| match member.mode {
+            Mode::Off => false,
+            Mode::On => !laws.rules[member.rule as usize].influences.is_empty(),
+            Mode::Edge => true,
+        };
+        self.running.clear();
+        self.running.extend((0..).zip(&self.members).filter(|it| can_act(it.1)).map(|it| it.0));
         // Flows that are too faint to be announced keep nothing else going.
         if self.members.iter().any(|it| it.pace > 0.0 && self.is_faint(it, laws.rules)) {
             self.resolve(laws.rules, Heed::Announced, flows);

@@ -156,7 +156,7 @@ impl Island {
                 self.values[cell] = start + seconds * rate;
             }
             self.derive(rules);
-            self.resolve(rules, Heed::All, flows);
+            self.resolve(rules, Heed::Running, flows);
             std::mem::swap(&mut stages.rates[stage], &mut flows.rates);
         }
         keep(&mut stages.end, &self.values[..self.direct]);

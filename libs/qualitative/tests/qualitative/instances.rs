@@ -102,3 +102,45 @@ fn a_show_with_no_processes_stores_nothing() {
     assert!(!String::from_utf8(rig.world.snapshot().to_bytes()).unwrap().contains("processes"));
     assert!(rig.is_skipping());
 }
+
+/// The twin builds every island afresh in each tick, and the rig only those that a change touches.
+#[test]
+fn islands_that_are_kept_through_comings_and_goings_are_like_those_made_afresh() {
+    let show = "<include library='fluid-flow'/><include library='heat-flow'/>
+      <agent name='Part' template='y'>
+        <action signal='DIE'><syscommand>destroy {@SELF}</syscommand></action>
+        <action signal='RESET'><syscommand>reset {@SELF}</syscommand></action>
+      </agent>
+      <agent name='Cup' like='Part' template='y' group='containers thermal'>
+        <var name='amount' value='0'/><var name='capacity' value='6'/><var name='level' value='0'/>
+        <var name='temperature' value='0'/><var name='reach' value='150'/>
+        <init><asl>amount = %random(0, 6); temperature = %random(0, 90);</asl></init>
+        <action signal='CHANGE'><asl>location.x = %random(0, 1000);</asl></action>
+      </agent>
+      <agent name='Pipe' like='Part' template='y' group='pipes'>
+        <var name='from' value='Cup0'/><var name='to' value='Cup1'/>
+        <action signal='CHANGE'><asl>from = to; to = 'Cup' + %floor(%random(0, 6));</asl></action>
+      </agent>
+      <agent name='SYSTEM'>
+        <action signal='MAKE'><asl>
+          var kind = %random(0, 1) lt 0.6 ? 'Cup' : 'Pipe';
+          var name = kind + %floor(%random(0, 6));
+          if (not %exists(name)) {
+            if (kind eq 'Cup') %syscommand('spawn Cup as {@name}'); else %syscommand('spawn Pipe as {@name}');
+          }
+        </asl></action>
+      </agent>";
+    for seed in 0..4 {
+        let (mut rig, mut random) = (Rig::new(10.0, show), fastrand::Rng::with_seed(seed));
+        for _ in 0..250 {
+            let to = format!("{}{}", ["Cup", "Pipe"][random.usize(..2)], random.u8(..6));
+            let is_alive = rig.world.view().find(&to.as_str().into()).is_some();
+            match is_alive {
+                true => rig.send(&to, ["DIE", "RESET", "CHANGE", "CHANGE"][random.usize(..4)]),
+                false => rig.send("SYSTEM", "MAKE"),
+            }
+        }
+        assert_eq!(rig.errors, [""; 0]);
+        assert!(rig.heard().iter().any(|it| it.contains("FLOW_STOPPED")), "seed {seed}");
+    }
+}

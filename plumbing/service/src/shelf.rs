@@ -8,7 +8,7 @@ use tracing::Instrument;
 
 type Slot<T> = Arc<OnceCell<Result<Arc<T>, Status>>>;
 
-pub(crate) struct Shelf<T> {
+pub struct Shelf<T> {
     /// The one that was wanted longest ago is first, and makes room for a new one.
     slots: Mutex<Vec<(String, Slot<T>)>>,
     room: usize,
