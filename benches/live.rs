@@ -1,5 +1,5 @@
 //! The running binary as a client sees it: how soon an input comes back as a command, and whether
-//! the snapshot of a large show makes a tick late.
+//! the snapshot of a large show makes a tick late. With `-- steady SECONDS`: how evenly ticks come.
 
 #![allow(clippy::print_stdout, reason = "a benchmark's job is to print its figures")]
 
@@ -29,6 +29,8 @@ const ECHO: &str = r#"
 
 const SHOAL: &str = r#"
 <agent name="Metronome">
+  <var name="pings" value="0"/>
+  <action signal="PING"><asl>pings++;</asl></action>
   <reflex><gfxcommand hold="n">tick</gfxcommand></reflex>
 </agent>
 <agent name="Fish" count="10000">
@@ -97,6 +99,20 @@ impl Drop for Run {
     }
 }
 
+fn ping(to: &str, number: u64) -> connect_request::Message {
+    let signal = v1::Signal { to: to.into(), name: "PING".into(), args: vec![] };
+    let kind = Some(v1::input::Kind::Signal(signal));
+    connect_request::Message::Input(v1::Input { number, kind, ..Default::default() })
+}
+
+/// How much later each of some ticks was than the one that was earliest for its turn.
+fn delays_of(times: &[Instant]) -> Vec<Duration> {
+    let due = |tick: u32| Duration::from_secs_f64(f64::from(tick) / 60.0);
+    let starts = || times.iter().zip(0..).map(|(&time, tick)| time - due(tick));
+    let earliest = starts().min().unwrap();
+    starts().map(|start| start - earliest).collect()
+}
+
 /// Inputs are sent at random moments, whatever has come back, so they fall anywhere in a tick.
 async fn latency() -> Result<()> {
     const INPUTS: u64 = 5000;
@@ -106,14 +122,8 @@ async fn latency() -> Result<()> {
         let mut dice = fastrand::Rng::with_seed(1);
         let send = |number| {
             thread::sleep(Duration::from_micros(dice.u64(500..8000)));
-            let ping = v1::Signal { to: "Echo".into(), name: "PING".into(), args: vec![] };
-            let input = v1::Input {
-                number,
-                kind: Some(v1::input::Kind::Signal(ping)),
-                ..Default::default()
-            };
             let sent = Instant::now();
-            requests.blocking_send(connect_request::Message::Input(input)).unwrap();
+            requests.blocking_send(ping("Echo", number)).unwrap();
             sent
         };
         (1..=INPUTS).map(send).collect::<Vec<_>>()
@@ -136,16 +146,43 @@ async fn snapshots() -> Result<()> {
             let mut run = Run::start(SHOAL, &["--checkpoint-every", every]).await?;
             // Starting takes a snapshot in either case.
             run.arrivals(60).await?;
-            let arrived = run.arrivals(TICKS).await?;
-            let starts = || arrived.iter().zip(0..).map(|(&time, tick)| time - TICK * tick);
-            let earliest = starts().min().unwrap();
-            delays.extend(starts().map(|start| start - earliest));
+            delays.extend(delays_of(&run.arrivals(TICKS).await?));
         }
     }
     println!("delay of a tick's command, with 10,000 agents ({} ticks each)", ROUNDS * TICKS);
     for (every, delays) in cases {
         let late = delays.iter().filter(|&&delay| delay > TICK).count();
         println!("  a snapshot every {every:5}  {}, {late} later than a tick", summary(delays));
+    }
+    Ok(())
+}
+
+/// A tick's start is seen by its command, so its work, its commit and the link all count against it.
+/// Meanwhile a thread that does nothing else sleeps until the same times.
+async fn steadiness(seconds: u32) -> Result<()> {
+    let (mut run, ticks) = (Run::start(SHOAL, &[]).await?, 60 * seconds);
+    let requests = run.requests.clone();
+    thread::spawn(move || {
+        let sent = |&number: &u64| requests.blocking_send(ping("Metronome", number)).is_ok();
+        (1..).take_while(sent).for_each(|_| thread::sleep(Duration::from_millis(2)));
+    });
+    run.arrivals(60).await?;
+    let bare = thread::spawn(move || {
+        let began = Instant::now();
+        let wake = |tick| {
+            let due = began + Duration::from_secs_f64(f64::from(tick) / 60.0);
+            thread::sleep(due.saturating_duration_since(Instant::now()));
+            Instant::now()
+        };
+        (1..=ticks).map(wake).collect::<Vec<_>>()
+    });
+    let ours = run.arrivals(ticks as usize).await?;
+    println!("lateness of {ticks} ticks, with 10,000 agents and an input every 2 ms");
+    for (whose, times) in [("the show", ours), ("a bare loop", bare.join().unwrap())] {
+        let delays = delays_of(&times);
+        let (tenth, least) = (delays.len() / 10, |some: &[Duration]| *some.iter().min().unwrap());
+        let drift = least(&delays[9 * tenth..]).abs_diff(least(&delays[..tenth]));
+        println!("  {whose:12} {}, drift {drift:.2?}", summary(delays));
     }
     Ok(())
 }
@@ -158,6 +195,10 @@ fn summary(mut times: Vec<Duration>) -> String {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
+    let args: Vec<String> = std::env::args().collect();
+    if let Some(at) = args.iter().position(|arg| arg == "steady") {
+        return steadiness(args.get(at + 1).ok_or("give the seconds")?.parse()?).await;
+    }
     latency().await?;
     snapshots().await
 }

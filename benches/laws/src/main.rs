@@ -1,7 +1,7 @@
 //! The time that a sample of events takes against 50 laws, and that bodies with mass take. Rounds
 //! alternate between the sizes, and each checks that a law changed every event.
 //!
-//!     cargo run --release -p dramaturg-bench-laws [ROUNDS]
+//!     scripts/bench laws
 
 #![allow(clippy::print_stdout)]
 

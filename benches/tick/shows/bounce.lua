@@ -1,6 +1,6 @@
 -- The twin of bounce.xml, with columns of numbers. It updates in place and has no orientation,
--- which is less than the engine does. Prints its seconds for each timed tick, and its checksum.
-local count, warm_up, ticks = tonumber(arg[1]), tonumber(arg[2]), tonumber(arg[3])
+-- which is less than the engine does.
+local count = ...
 local x, y, z, vx, vy, vz, ax, ay, az, bounces = {}, {}, {}, {}, {}, {}, {}, {}, {}, {}
 for i = 1, count do
   x[i], y[i], z[i] = i % 100 * 40.0, 200.0 + i * 37 % 1800, i % 71 * 50.0
@@ -26,11 +26,8 @@ local function tick(count, x, y, z, vx, vy, vz, ax, ay, az, bounces)
   end
 end
 
-local began
-for t = 1, warm_up + ticks do
-  if t == warm_up + 1 then began = os.clock() end
-  tick(count, x, y, z, vx, vy, vz, ax, ay, az, bounces)
+return function() tick(count, x, y, z, vx, vy, vz, ax, ay, az, bounces) end, function()
+  local sum = 0.0
+  for i = 1, count do sum = sum + (x[i] + y[i] + z[i] + bounces[i]) end
+  return sum
 end
-local seconds, sum = (os.clock() - began) / ticks, 0.0
-for i = 1, count do sum = sum + (x[i] + y[i] + z[i] + bounces[i]) end
-print(string.format("%.17g %.17g", seconds, sum))

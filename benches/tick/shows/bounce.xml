@@ -1,6 +1,6 @@
 <!-- Balls that fall in a wind and bounce. bounce.lua is its twin. -->
 <agent name="Ball" count="10000">
-  <var name="bounces" value="0"/>
+  <var name="sum" value="0"/>
   <init>
     <asl>
       location = %vec(INDEX mod 100 * 40, 200 + INDEX * 37 mod 1800, INDEX mod 71 * 50);
@@ -11,6 +11,6 @@
   <reflex>
     <guard>location.y lt 0 and linearVelocity.y lt 0</guard>
     <result>linearVelocity.y *= -1</result>
-    <result>bounces += 1</result>
+    <result>sum += 1</result>
   </reflex>
 </agent>

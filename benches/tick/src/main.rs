@@ -1,125 +1,181 @@
-//! The time and memory of a tick, beside the same show in Lua. Rounds alternate between the two,
-//! and each checks that both computed the same numbers.
+//! Scripts and whole ticks, beside the same in Lua. Each round runs one side and then the others,
+//! and checks that all computed the same numbers.
 //!
-//!     cargo run --release -p dramaturg-bench-tick [ROUNDS]
+//!     cargo run --release -p dramaturg-bench-tick [ROUNDS [PART]]
 
 #![allow(clippy::print_stdout)]
 
-use std::hint::black_box;
-use std::process::Command;
+mod work;
 
-use cpu_time::ThreadTime;
-use dramaturg_engine::{Bundle, Engine, Show, Value};
+use dramaturg_engine::Engine;
 
-const BOUNCE: &str = include_str!("../shows/bounce.xml");
-const IDLE: &str = include_str!("../shows/idle.xml");
-const TWIN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/shows/bounce.lua");
-const AGENTS: u32 = 10_000;
-const WARM_UP: u32 = 30;
-const TICKS: u32 = 300;
+use self::work::{Work, compiled, seconds};
 
-/// An engine that is past its first ticks.
-fn warm(xml: &str, agents: u32) -> Engine {
-    let xml = xml.replace(r#"count="10000""#, &format!(r#"count="{agents}""#));
-    let compiled = Show::compile(&Bundle::single(xml), "show.xml");
-    let mut engine = Engine::new(compiled.show.unwrap_or_else(|| panic!("{}", compiled.report)), 0);
-    (0..WARM_UP).for_each(|_| assert_eq!(engine.tick(&[]).events, []));
-    engine
+const fn work(name: &'static str, agents: u32, ticks: u32) -> Work {
+    Work { name, agents, ticks }
 }
 
-/// Processor time, which is what the twin measures too.
-fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
-    let began = ThreadTime::now();
-    black_box(work());
-    began.elapsed().as_secs_f64()
-}
+const SCRIPTS: [Work; 5] = [
+    work("arithmetic", 1, 10),
+    work("branches", 1, 10),
+    work("calls", 1, 10),
+    work("lists", 1, 10),
+    work("text", 1, 10),
+];
+const BOUNCE: Work = work("bounce", 10_000, 100);
+const STORM: Work = work("storm", 10_000, 30);
+const REFERENCES: Work = work("references", 10_000, 100);
+const FLOCK: Work = work("flock", 2_000, 10);
+const NEAR: Work = work("near", 2_000, 10);
 
-/// Seconds for each tick, and the checksum.
-fn ours(xml: &str, agents: u32) -> (f64, f64) {
-    let mut engine = warm(xml, agents);
-    let taken = seconds(|| (0..TICKS).for_each(|_| drop(black_box(engine.tick(&[])))));
-    let sums = engine.agents().map(|agent| {
-        agent.variables.iter().fold(0.0, |sum, (name, value)| match (name.as_str(), value) {
-            ("location", Value::Vector([x, y, z])) => sum + (x + y + z),
-            ("bounces", Value::Number(n)) => sum + n,
-            _ => sum,
-        })
+/// The median of some rounds, and their range.
+fn spread(rounds: impl IntoIterator<Item = f64>) -> String {
+    let mut all: Vec<f64> = rounds.into_iter().collect();
+    all.sort_by(f64::total_cmp);
+    let [least, median, most] = [0, all.len() / 2, all.len() - 1].map(|at| {
+        let digits = (2.0 - libm::log10(all[at].abs().max(1e-4)).floor()).max(0.0);
+        format!("{:.*}", digits as usize, all[at])
     });
-    (taken / f64::from(TICKS), sums.sum())
+    format!("{median} ({least} to {most})")
 }
 
-/// Seconds for each tick of the twin, if its interpreter is installed.
-fn twin(interpreter: &str, agents: u32, checksum: f64) -> Option<f64> {
-    let args = [agents, WARM_UP, TICKS].map(|n| n.to_string());
-    let output = Command::new(interpreter).arg(TWIN).args(args).output().ok()?;
-    let printed = String::from_utf8_lossy(&output.stdout);
-    let numbers: Vec<f64> = printed.split_whitespace().flat_map(str::parse).collect();
-    assert_eq!(
-        numbers.get(1),
-        Some(&checksum),
-        "{interpreter} computed something else: {output:?}"
-    );
-    Some(numbers[0])
+/// Our seconds on one core, and then each peer's.
+fn race(work: Work, peers: [&str; 2]) -> [f64; 3] {
+    let ours = work.run(work.xml(), 1);
+    let [first, second] = peers.map(|peer| work.twin(peer, ours.checksum));
+    [ours.seconds, first, second]
 }
 
-fn bytes(agents: u32) -> f64 {
-    let mut engine = None;
-    allocation_counter::measure(|| engine = Some(warm(BOUNCE, agents))).bytes_current as f64
+fn row(name: &str, rounds: &[[f64; 3]]) {
+    let speed = |peer: usize| spread(rounds.iter().map(|it| it[peer] / it[0]));
+    let ms = spread(rounds.iter().map(|it| it[0] * 1e3));
+    println!("{name:<24} {ms:<26} {:<24} {}", speed(1), speed(2));
 }
 
-fn row(what: &str, unit: &str, rounds: impl IntoIterator<Item = f64>) {
-    let mut rounds: Vec<f64> = rounds.into_iter().collect();
-    rounds.sort_by(f64::total_cmp);
-    match rounds[..] {
-        [] => println!("{what:<44} not installed"),
-        [only] => println!("{what:<44} {only:>9.3} {unit}"),
-        [least, .., most] => println!(
-            "{what:<44} {:>9.3} {unit:<2}  ({least:.3} to {most:.3})",
-            rounds[rounds.len() / 2]
-        ),
+fn heading([first, second]: [&str; 2]) {
+    println!("\n{:<24} {:<26} {:<24} {second}", "our speed, as times:", "ms", first);
+}
+
+fn scripts(rounds: usize) {
+    let peers = ["lua5.4", "luajit -joff"];
+    let rounds: Vec<_> = (0..rounds).map(|_| SCRIPTS.map(|work| race(work, peers))).collect();
+    heading(peers);
+    for (at, work) in SCRIPTS.iter().enumerate() {
+        row(work.name, &rounds.iter().map(|round| round[at]).collect::<Vec<_>>());
+    }
+    let mean = |round: &[[f64; 3]; 5]| {
+        [0, 1, 2].map(|side| libm::pow(round.iter().map(|it| it[side]).product(), 0.2))
+    };
+    row("geometric mean", &rounds.iter().map(mean).collect::<Vec<_>>());
+}
+
+fn ticks(rounds: usize) {
+    let (peers, all) = (["lua5.4", "luajit"], [BOUNCE, STORM, REFERENCES, FLOCK, NEAR]);
+    let rounds: Vec<_> = (0..rounds).map(|_| all.map(|work| race(work, peers))).collect();
+    heading(peers);
+    for (at, work) in all.iter().enumerate() {
+        row(work.name, &rounds.iter().map(|round| round[at]).collect::<Vec<_>>());
+    }
+    let script = |[.., flock, near]: &[[f64; 3]; 5]| [0, 1, 2].map(|side| flock[side] - near[side]);
+    row("flock, less near", &rounds.iter().map(script).collect::<Vec<_>>());
+}
+
+fn references(rounds: usize) {
+    let fixed = REFERENCES.xml().replace("{@Dot{@target}.height}", "Dot1.height");
+    let round = |_| (REFERENCES.run(REFERENCES.xml(), 1), REFERENCES.run(fixed.clone(), 1).seconds);
+    let (ratios, caches): (Vec<_>, Vec<_>) =
+        (0..rounds).map(round).map(|(it, fixed)| (it.seconds / fixed, it.cache)).unzip();
+    let hits = 100.0 * caches[0].hits as f64 / (caches[0].hits + caches[0].misses) as f64;
+    println!("\nA tick of dynamic references, as times one of fixed ones: {}", spread(ratios));
+    println!("Names found in the cache, from the show's start: {hits:.1}%");
+}
+
+fn cores(rounds: usize) {
+    println!("\nTwo cores' speed by the clock, as times one's, with the same state after");
+    for work in [FLOCK, STORM, REFERENCES, BOUNCE] {
+        let round = |_| {
+            let [one, two] = [1, 2].map(|cores| work.run(work.xml(), cores));
+            assert_eq!(one.engine.snapshot().hash(), two.engine.snapshot().hash());
+            one.elapsed / two.elapsed
+        };
+        println!("{:<24} {}", work.name, spread((0..rounds).map(round)));
     }
 }
 
-struct Round {
-    tick: f64,
-    lua: f64,
-    luajit: Option<f64>,
-    tenfold: f64,
-    luajit_tenfold: Option<f64>,
-    idle: f64,
-    snapshot: f64,
+/// A show of agents that are each written out, and so share no code.
+fn written_out(agents: u32) -> String {
+    let agent = |n| {
+        format!(
+            "<agent name='Prop{n}'><var name='presses' value='0'/><action signal='PRESS'>
+             <asl>presses += {n};</asl><gfxcommand>glow {{@presses}}</gfxcommand></action></agent>"
+        )
+    };
+    (0..agents).map(agent).collect()
+}
+
+fn growth(rounds: usize) {
+    let sizes = |scale: u32| {
+        let work = Work { agents: scale * BOUNCE.agents, ticks: 20, ..BOUNCE };
+        let (xml, ran) = (written_out(scale * 1_000), work.run(work.xml(), 1));
+        let idle = Work { name: "idle", ..work };
+        let (show, mut kept) = (compiled(work.xml()), None);
+        let started = || kept.insert(Engine::new(show.clone(), 0)).tick(&[]).events.clear();
+        [
+            ran.seconds * 1e3,
+            idle.run(idle.xml(), 1).seconds * 1e6,
+            seconds(|| compiled(xml)) * 1e3,
+            seconds(|| Engine::new(compiled(work.xml()), 0)) * 1e3,
+            allocation_counter::measure(started).bytes_current as f64 / 1e6,
+            seconds(|| ran.engine.snapshot()) * 1e3,
+        ]
+    };
+    let rounds: Vec<_> = (0..rounds).map(|_| [1, 10].map(sizes)).collect();
+    println!("\n{:<48} {:<26} at ten times that", "", "at the usual size");
+    let rows = [
+        "a tick of 10,000 bouncing agents, ms",
+        "a tick of 10,000 idle agents, µs",
+        "checking 1,000 agents that are written out, ms",
+        "loading 10,000 of one template, ms",
+        "their memory, MB",
+        "their snapshot, ms",
+    ];
+    for (at, what) in rows.into_iter().enumerate() {
+        let usual = spread(rounds.iter().map(|it| it[0][at]));
+        println!(
+            "{what:<48} {usual:<26} × {}",
+            spread(rounds.iter().map(|it| it[1][at] / it[0][at]))
+        );
+    }
 }
 
 fn main() {
-    let rounds = std::env::args().nth(1).map_or(31, |n| n.parse().expect("ROUNDS is a number"));
-    let round = |_| {
-        let (tick, checksum) = ours(BOUNCE, AGENTS);
-        let lua = twin("lua5.4", AGENTS, checksum).expect("lua5.4 is not installed");
-        let engine = warm(BOUNCE, AGENTS);
-        let (luajit, snapshot) = (twin("luajit", AGENTS, checksum), seconds(|| engine.snapshot()));
-        let (tenfold, checksum) = ours(BOUNCE, 10 * AGENTS);
-        Round {
-            tick,
-            lua,
-            luajit,
-            snapshot,
-            tenfold,
-            luajit_tenfold: twin("luajit", 10 * AGENTS, checksum),
-            idle: ours(IDLE, AGENTS).0,
+    let mut args = std::env::args().skip(1);
+    let rounds = args.next().map_or(11, |n| n.parse().expect("ROUNDS is a number"));
+    let only = args.next();
+    let parts: [(_, fn(usize)); 5] = [
+        ("scripts", scripts),
+        ("ticks", ticks),
+        ("references", references),
+        ("cores", cores),
+        ("growth", growth),
+    ];
+    println!("The median of {rounds} rounds, and their range.");
+    for (_, part) in parts.iter().filter(|(name, _)| only.as_ref().is_none_or(|it| it == name)) {
+        part(rounds);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_show_computes_what_its_twin_in_lua_does() {
+        for work in SCRIPTS.into_iter().chain([BOUNCE, STORM, REFERENCES, FLOCK, NEAR]) {
+            let work = Work { ticks: 2, ..work };
+            let checksum = work.run(work.xml(), 2).checksum;
+            assert_ne!(checksum, 0.0);
+            work.twin("lua5.4", checksum);
         }
-    };
-    let rounds: Vec<Round> = (0..rounds).map(round).collect();
-    let each = |figure: fn(&Round) -> f64| rounds.iter().map(figure);
-    println!("The median of {} rounds of {TICKS} ticks, and their range.\n", rounds.len());
-    row("a tick of 10,000 bouncing agents", "ms", each(|r| r.tick * 1e3));
-    row("  in Lua 5.4", "ms", each(|r| r.lua * 1e3));
-    row("  in LuaJIT", "ms", rounds.iter().filter_map(|r| Some(r.luajit? * 1e3)));
-    row("  ours / Lua 5.4", "×", each(|r| r.tick / r.lua));
-    row("  ours / LuaJIT", "×", rounds.iter().filter_map(|r| Some(r.tick / r.luajit?)));
-    row("a tick of 10,000 idle agents", "µs", each(|r| r.idle * 1e6));
-    row("ten times the agents: time", "×", each(|r| r.tenfold / r.tick));
-    row("  in LuaJIT", "×", rounds.iter().filter_map(|r| Some(r.luajit_tenfold? / r.luajit?)));
-    row("ten times the agents: memory", "×", [bytes(10 * AGENTS) / bytes(AGENTS)]);
-    row("memory for each agent", "kB", [bytes(AGENTS) / f64::from(AGENTS) / 1e3]);
-    row("taking a snapshot of 10,000 agents", "ms", each(|r| r.snapshot * 1e3));
+    }
 }

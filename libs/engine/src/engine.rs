@@ -153,6 +153,10 @@ impl Engine {
         self.world.set_schedule(schedule);
     }
 
+    pub fn routine_count(&self) -> usize {
+        self.world.routine_count()
+    }
+
     pub fn cache_counts(&self) -> CacheCounts {
         self.world.cache_counts()
     }

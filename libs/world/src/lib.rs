@@ -1,5 +1,5 @@
-//! The tick and the virtual machine: `(state, inputs) → (state, outputs)`, with no I/O, clock or
-//! threads.
+//! The tick and the virtual machine: `(state, inputs) → (state, outputs)`, with no I/O or clock.
+//! A heavy tick borrows the program's pool of threads.
 //!
 //! While agents operate, all that they share is read-only, and each writes only its own lane of its
 //! own block. What they emit is put in agent order at Merge. So the order in which they run, how

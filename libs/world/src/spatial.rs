@@ -1,27 +1,42 @@
-//! The index behind `%near`: an R-tree for each group, built in a tick only if a script asks.
+//! The index behind `%near`: a hashed grid for each group and size of radius, built in a tick only
+//! if a script asks.
 
 use std::sync::OnceLock;
 
 use dramaturg_script::program::AgentId;
-use rstar::RTree;
-use rstar::primitives::GeomWithData;
 
 use crate::cast::{Address, Cast};
 
-/// A location, with its agent's place in its group.
-type Point = GeomWithData<[f64; 3], u32>;
+/// A grid's cells are 2 to a power below this, in mm, and no smaller than the radius if they can be.
+const SIZES: usize = 32;
+
+/// A search of more cells than this looks at every agent instead.
+const MOST_CELLS: f64 = 125.0;
+
+type Grids = Box<[OnceLock<Grid>; SIZES]>;
 
 #[derive(Debug)]
 pub(crate) struct Spatial {
-    /// One for each group, and last one for all the agents.
-    trees: Vec<OnceLock<RTree<Point>>>,
+    /// For each group, and last for all the agents.
+    grids: Vec<OnceLock<Grids>>,
     any_built: OnceLock<()>,
+}
+
+/// Cells that are neighbours along x have buckets that are neighbours, so a search reads few runs.
+#[derive(Debug)]
+struct Grid {
+    /// Cells in a mm.
+    scale: f64,
+    /// Where each bucket starts in `points`. There is a power of two of them.
+    starts: Vec<u32>,
+    /// Each location, with its agent's place in its group.
+    points: Vec<([f64; 3], u32)>,
 }
 
 impl Spatial {
     pub fn new(groups: usize) -> Self {
         Spatial {
-            trees: (0..=groups).map(|_| OnceLock::new()).collect(),
+            grids: (0..=groups).map(|_| OnceLock::new()).collect(),
             any_built: OnceLock::new(),
         }
     }
@@ -29,33 +44,120 @@ impl Spatial {
     /// Somebody has moved, come or gone.
     pub fn invalidate(&mut self) {
         if self.any_built.take().is_some() {
-            self.trees.iter_mut().for_each(|tree| _ = tree.take());
+            self.grids.iter_mut().for_each(|grids| _ = grids.take());
         }
     }
 
     /// The agents of `among` that are within `radius` of `centre`, in agent order.
     pub fn near(&self, cast: &Cast, among: Address, centre: [f64; 3], radius: f64) -> Vec<AgentId> {
-        let members = cast.members(&among);
-        let build = || {
-            self.any_built.get_or_init(|| ());
-            RTree::bulk_load(
-                members
-                    .iter()
-                    .zip(0..)
-                    .map(|(&id, at)| Point::new(cast.location(id), at))
-                    .collect(),
-            )
-        };
-        let alone = OnceLock::new();
-        let tree = match among {
+        let (members, alone) = (cast.members(&among), OnceLock::new());
+        let grids = match among {
             _ if radius < 0.0 => return Vec::new(),
             Address::Agent(_) => &alone,
-            Address::Group(group) => &self.trees[group.index()],
-            Address::All => &self.trees[self.trees.len() - 1],
+            Address::Group(group) => &self.grids[group.index()],
+            Address::All => &self.grids[self.grids.len() - 1],
         };
-        let found = tree.get_or_init(build).locate_within_distance(centre, radius * radius);
-        let mut places: Vec<u32> = found.map(|point| point.data).collect();
-        places.sort_unstable();
-        places.into_iter().map(|at| members[at as usize]).collect()
+        let grids = grids.get_or_init(|| {
+            self.any_built.get_or_init(|| ());
+            Box::new(std::array::from_fn(|_| OnceLock::new()))
+        });
+        let size = (radius.min(f64::from(1u32 << (SIZES - 1))).ceil() as u32).next_power_of_two();
+        let grid = grids[size.ilog2() as usize].get_or_init(|| {
+            Grid::new(members.iter().map(|&id| cast.location(id)).collect(), size.into())
+        });
+        grid.within(centre, radius).into_iter().map(|at| members[at as usize]).collect()
+    }
+}
+
+impl Grid {
+    fn new(places: Vec<[f64; 3]>, size: f64) -> Self {
+        let starts = vec![0; (2 * places.len()).next_power_of_two().max(8) + 1];
+        let mut grid =
+            Grid { scale: 1.0 / size, starts, points: vec![([0.0; 3], 0); places.len()] };
+        let buckets: Vec<usize> =
+            places.iter().map(|&place| grid.bucket(grid.cell(place))).collect();
+        buckets.iter().for_each(|&bucket| grid.starts[bucket] += 1);
+        (1..grid.starts.len()).for_each(|at| grid.starts[at] += grid.starts[at - 1]);
+        for ((bucket, place), at) in buckets.into_iter().zip(places).zip(0..) {
+            grid.starts[bucket] -= 1;
+            grid.points[grid.starts[bucket] as usize] = (place, at);
+        }
+        grid
+    }
+
+    /// Far out, all places are in the last cell. The offset makes cutting off a rounding down.
+    fn cell(&self, place: [f64; 3]) -> [i64; 3] {
+        let offset = f64::from(1u32 << 30);
+        place.map(|mm| i64::from((mm * self.scale + offset) as i32))
+    }
+
+    fn bucket(&self, [x, y, z]: [i64; 3]) -> usize {
+        let row = (y as u64 ^ (z as u64) << 32).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let row = (row ^ row >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
+        row.wrapping_add(x as u64) as usize & (self.starts.len() - 2)
+    }
+
+    /// In order.
+    fn within(&self, centre: [f64; 3], radius: f64) -> Vec<u32> {
+        let (mut found, square) = (Vec::with_capacity(64), radius * radius);
+        let mut look = |points: &[([f64; 3], u32)]| {
+            // With no branch on the distance, which no processor could foresee.
+            let mut count = found.len();
+            found.resize(count + points.len(), 0);
+            for &(place, at) in points {
+                let [x, y, z] = [0, 1, 2].map(|axis| place[axis] - centre[axis]);
+                found[count] = at;
+                count += usize::from(x * x + y * y + z * z <= square);
+            }
+            found.truncate(count);
+        };
+        // Rounding can bring a place within the radius that is a hair outside it.
+        let reach = radius * (1.0 + 1e-12) + 1e-100;
+        let [low, high] = [-reach, reach].map(|by| self.cell(centre.map(|mm| mm + by)));
+        let [wide, tall, deep] = [0, 1, 2].map(|axis| (high[axis] - low[axis] + 1) as f64);
+        let buckets = self.starts.len() - 1;
+        if wide * tall * deep > MOST_CELLS || wide > buckets as f64 || !square.is_finite() {
+            look(&self.points);
+        } else {
+            for (y, z) in (low[1]..=high[1]).flat_map(|y| (low[2]..=high[2]).map(move |z| (y, z))) {
+                let first = self.bucket([low[0], y, z]);
+                let end = first + wide as usize;
+                look(
+                    &self.points
+                        [self.starts[first] as usize..self.starts[end.min(buckets)] as usize],
+                );
+                if end > buckets {
+                    look(&self.points[..self.starts[end - buckets] as usize]);
+                }
+            }
+        }
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_grid_finds_what_looking_at_every_place_does() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for round in 0..400 {
+            let extent = [10.0, 3e3, 1e13, 1e300][round % 4];
+            let mut number = || ((random.f64() - 0.5) * extent).round();
+            let places: Vec<[f64; 3]> =
+                (0..round % 90).map(|_| [(); 3].map(|()| number())).collect();
+            let (centre, radius) = ([(); 3].map(|()| number()), number().abs());
+            let is_near = |&at: &u32| {
+                let gaps = [0, 1, 2].map(|axis| places[at as usize][axis] - centre[axis]);
+                gaps.iter().map(|gap| gap * gap).sum::<f64>() <= radius * radius
+            };
+            let wanted: Vec<u32> = (0..places.len() as u32).filter(is_near).collect();
+            for size in [1.0, 4.0, 1024.0, 2147483648.0] {
+                assert_eq!(Grid::new(places.clone(), size).within(centre, radius), wanted);
+            }
+        }
     }
 }

@@ -15,11 +15,12 @@ use crate::cast::{Agent, Cast};
 use crate::clock::Clock;
 use crate::fault::Folds;
 use crate::mail::{Delivered, Post};
-use crate::overlay::column_bit;
+use crate::overlay::{Patches, column_bit};
 use crate::physics::MOTION_COLUMNS;
 use crate::requests::Requests;
 use crate::spatial::Spatial;
-use crate::vm::{CacheCounts, Vm};
+use crate::tick::SHARES;
+use crate::vm::{CacheCounts, Routines, Vm};
 use crate::{
     AgentState, Command, Extension, Fault, LocalTime, Output, Pose, Request, Stage, Tick, View,
 };
@@ -27,10 +28,12 @@ use crate::{
 /// How the agents are run. It changes nothing but the speed, which is what tests use it to show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Schedule {
-    /// Reflexes run on whole columns of agents where they can.
+    /// Reflexes run on columns where they can, hot code is compiled, and heavy ticks are shared out.
     #[default]
-    Columns,
-    /// One agent at a time, in an order drawn from this seed.
+    Usual,
+    /// All code is compiled and every tick is shared out.
+    Eager,
+    /// One agent at a time, in the interpreter, in an order drawn from this seed.
     Shuffled(u64),
 }
 
@@ -131,6 +134,10 @@ pub struct World {
 
     // Working space.
     pub(crate) vm: Vm,
+    /// For each share of the blocks.
+    pub(crate) patches: [Patches; SHARES],
+    pub(crate) spare_vms: Vec<Vm>,
+    pub(crate) routines: Routines,
     pub(crate) delivered: Delivered,
     pub(crate) output: Output,
     pub(crate) places: HashMap<Span, Text>,
@@ -212,6 +219,9 @@ impl World {
             system: AgentId(program.agent_names.get(SYSTEM).unwrap_or_default()),
             quiet: false,
             vm: Vm::new(&program),
+            patches: Default::default(),
+            spare_vms: Vec::new(),
+            routines: Routines::new(&program),
             delivered: Delivered::default(),
             output: Output::default(),
             places: HashMap::default(),
@@ -245,6 +255,11 @@ impl World {
 
     pub fn cache_counts(&self) -> CacheCounts {
         self.vm.cache_counts
+    }
+
+    /// How many behaviours and functions have been compiled to machine code.
+    pub fn routine_count(&self) -> usize {
+        self.routines.count()
     }
 
     pub fn view(&self) -> View<'_> {
@@ -369,7 +384,12 @@ impl World {
     pub(crate) fn write_pending(&mut self, id: AgentId, slot: Slot, value: Value) {
         let agent = self.cast.agent(id);
         let (block, lane) = (agent.block, agent.lane.into());
-        self.blocks[block as usize].next.set(&mut self.vm.patches, slot, lane, value);
+        self.blocks[block as usize].next.set(
+            &mut self.patches[block as usize % SHARES],
+            slot,
+            lane,
+            value,
+        );
         self.wake(block);
     }
 

@@ -20,7 +20,7 @@ enum Way {
     EveryTick,
     SkippingIdleTicks,
     ThroughSnapshots,
-    Shuffled(u64),
+    Scheduled(Schedule),
 }
 
 pub fn compiled(xml: &str) -> Arc<Show> {
@@ -35,8 +35,8 @@ fn play(show: &Arc<Show>, run: &Run, way: Way) -> (String, String) {
         run.start.as_ref().map_or(calendar.default_start(), |at| calendar.instant(at).unwrap());
     let mut rehearsal = Rehearsal::new(show.clone(), run.seed, start);
     run.inputs.iter().for_each(|(tick, input)| rehearsal.schedule(*tick, input.clone()));
-    if let Way::Shuffled(seed) = way {
-        rehearsal.engine.set_schedule(Schedule::Shuffled(seed));
+    if let Way::Scheduled(schedule) = way {
+        rehearsal.engine.set_schedule(schedule);
     }
     let mut out = Vec::new();
     while rehearsal.engine.next_tick().0 < run.ticks && !rehearsal.engine.is_stopped() {
@@ -58,7 +58,9 @@ fn play(show: &Arc<Show>, run: &Run, way: Way) -> (String, String) {
 /// What `sim` would print, if every way of running agrees on that and on the state at the end.
 pub fn play_every_way(show: &Arc<Show>, run: &Run) -> Result<String, String> {
     let (printed, state) = play(show, run, Way::EveryTick);
-    for way in [Way::SkippingIdleTicks, Way::ThroughSnapshots, Way::Shuffled(1), Way::Shuffled(2)] {
+    let schedules =
+        [Schedule::Shuffled(1), Schedule::Shuffled(2), Schedule::Eager].map(Way::Scheduled);
+    for way in [Way::SkippingIdleTicks, Way::ThroughSnapshots].into_iter().chain(schedules) {
         let (other, other_state) = play(show, run, way);
         if other != printed {
             return Err(format!("{way:?} printed\n{other}instead of\n{printed}"));

@@ -1,6 +1,7 @@
 //! The engine's tests. Most are the scripts in `tests/language`.
 
 mod camera;
+mod compiled;
 mod docs;
 mod edges;
 mod extension;

@@ -15,7 +15,7 @@ impl NameTable {
     pub(crate) fn intern(&mut self, name: &str) -> u32 {
         self.numbers.get(name).copied().unwrap_or_else(|| {
             let number = self.names.len() as u32;
-            let name = Text::with_hint(name, number);
+            let name = Text::lasting(name, number);
             self.names.push(name.clone());
             self.numbers.insert(name, number);
             number

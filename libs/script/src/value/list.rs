@@ -1,5 +1,6 @@
 use std::ops::Deref;
-use std::sync::Arc;
+
+use triomphe::Arc;
 
 use super::Value;
 use crate::limits::{MAX_LIST_DEPTH, MAX_LIST_ITEMS};
@@ -16,6 +17,7 @@ struct Inner {
     nesting: usize,
 }
 
+#[inline]
 fn depth(value: &Value) -> usize {
     match value {
         Value::List(list) => list.0.nesting + 1,
@@ -31,21 +33,34 @@ impl List {
     }
 
     /// The sum of its items' weights.
+    #[inline]
     pub fn weight(&self) -> usize {
         self.0.weight
     }
 
     /// Whether it is within the limits of size and nesting.
+    #[inline]
     pub fn fits(&self) -> bool {
         self.0.weight <= MAX_LIST_ITEMS && self.0.nesting < MAX_LIST_DEPTH
     }
 
     /// Whether it would still fit with `item` put `levels` lists down in place of `less` weight.
+    #[inline]
     pub fn has_room(&self, item: &Value, levels: usize, less: usize) -> bool {
         self.0.weight + item.weight() - less <= MAX_LIST_ITEMS
             && depth(item) + levels <= MAX_LIST_DEPTH
     }
 
+    /// The item at `index`, if it is a number and this is the only copy.
+    #[inline]
+    pub fn number_mut(&mut self, index: usize) -> Option<&mut f64> {
+        match Arc::get_mut(&mut self.0)?.items.get_mut(index)? {
+            Value::Number(n) => Some(n),
+            _ => None,
+        }
+    }
+
+    #[inline]
     pub fn push(&mut self, item: Value) {
         let inner = Arc::make_mut(&mut self.0);
         inner.weight += item.weight();
@@ -70,6 +85,7 @@ impl List {
 impl Deref for List {
     type Target = [Value];
 
+    #[inline]
     fn deref(&self) -> &[Value] {
         &self.0.items
     }

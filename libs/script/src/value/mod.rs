@@ -36,6 +36,7 @@ pub enum Type {
 
 impl Type {
     /// How many numeric columns or registers hold it; none if it is kept as a [`Value`].
+    #[inline]
     pub fn width(self) -> u16 {
         match self {
             Type::Number | Type::Bool => 1,
@@ -91,6 +92,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn ty(&self) -> Type {
         match self {
             Value::Number(_) => Type::Number,
@@ -102,6 +104,7 @@ impl Value {
     }
 
     /// A number, or a plain decimal text as one.
+    #[inline]
     pub fn to_number(&self) -> Option<f64> {
         match self {
             Value::Number(n) => Some(*n),
@@ -133,6 +136,7 @@ impl Value {
     }
 
     /// The size that limits and budgets count: items at any depth, and bytes of text in sixteens.
+    #[inline]
     pub fn weight(&self) -> usize {
         match self {
             Value::Text(text) => 1 + text.len() / 16,

@@ -7,9 +7,15 @@ pub struct Shown(pub f64);
 
 impl fmt::Display for Shown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_to(f)
+    }
+}
+
+impl Shown {
+    pub fn write_to(&self, f: &mut impl fmt::Write) -> fmt::Result {
         let n = self.0;
         if n.abs() < 1e14 && n == (n as i64) as f64 {
-            return write!(f, "{}", n as i64);
+            return f.write_str(itoa::Buffer::new().format(n as i64));
         }
         // The shortest digits of a number that was rounded to 14 are those 14, less their zeros.
         let rounded = format!("{n:.13e}").parse().ok().filter(|r: &f64| r.is_finite()).unwrap_or(n);

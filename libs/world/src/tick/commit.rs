@@ -3,7 +3,9 @@
 use dramaturg_script::Value;
 use dramaturg_script::program::{AgentId, POSE_COLUMNS, Variable};
 
+use super::SHARES;
 use crate::block::{Block, bits};
+use crate::overlay::Patches;
 use crate::physics::{self, LOCATION_COLUMNS, TRAVEL_COLUMNS};
 use crate::world::World;
 use crate::{Fault, FaultCode, Persisted};
@@ -23,7 +25,7 @@ impl World {
             .map(|at| (at, self.persistent(at).map(|(.., value)| value).collect()))
             .collect();
         awake.retain(|&at| self.commit_block(at));
-        self.vm.patches.reclaim();
+        self.patches.iter_mut().for_each(Patches::reclaim);
         if with_physics {
             self.move_on(&awake);
         }
@@ -70,7 +72,7 @@ impl World {
                 self.moved.add(at);
                 self.spatial.invalidate();
             }
-            self.vm.out.busy |= block.commit(&self.vm.patches, seen);
+            self.vm.out.busy |= block.commit(&self.patches[at as usize % SHARES], seen);
             block.motion = physics::motion(block.motion, written, seen, &block.rows);
         }
         block.awake = block.motion != 0;

@@ -18,7 +18,7 @@ type Audiences = HashMap<(Address, SignalId), Vec<AgentId>>;
 
 impl Message {
     /// Its id, if it is at `at` among the messages of a tick that had this many inputs.
-    pub(super) fn id(&self, tick: u64, inputs: usize, at: usize) -> CauseId {
+    pub(crate) fn id(&self, tick: u64, inputs: usize, at: usize) -> CauseId {
         match self.origin {
             Origin::Outside(id) => id,
             _ => CauseId { tick: Tick(tick), index: (inputs + at) as u32 },

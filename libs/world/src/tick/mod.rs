@@ -4,14 +4,35 @@
 //! Update. No script can tell the difference; physics can then work in place, and between ticks each
 //! variable has just one value.
 
+/// What a world's agents share. It borrows only those fields, so the rest can change meanwhile.
+macro_rules! scene {
+    ($world:ident) => {
+        Scene {
+            program: &$world.program,
+            cast: &$world.cast,
+            clock: &$world.clock,
+            online: &$world.online,
+            spatial: &$world.spatial,
+            extensions: &$world.extensions,
+            system: $world.system,
+            debug: $world.debug,
+            observing: $world.observing,
+            routines: &$world.routines,
+            schedule: $world.schedule,
+        }
+    };
+}
+
 mod commit;
 mod deliver;
 mod life;
 mod merge;
 mod operate;
+mod share;
 mod update;
 
 pub(crate) use life::{INDEX, STATE};
+pub(crate) use share::SHARES;
 
 use crate::world::{Phase, World};
 use crate::{Input, Output, Tick};

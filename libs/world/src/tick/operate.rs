@@ -2,44 +2,43 @@
 //! next: the visits of those that have something to do, then the reflexes, then physics.
 
 use dramaturg_script::Value;
-use dramaturg_script::program::{AgentId, CodeId, STATE_COLUMN};
+use dramaturg_script::program::{AgentId, CodeId};
 
-use crate::block::{LANES, bits};
+use super::SHARES;
+use crate::mail::Delivered;
 use crate::vm::{Machine, Scene, Stack, random};
 use crate::world::{Schedule, World};
 
 impl World {
     pub(super) fn operate(&mut self, inputs: usize) {
-        if let Schedule::Shuffled(seed) = self.schedule {
-            shuffle(&mut self.listed, seed ^ self.clock.tick);
-        }
         let delivered = std::mem::take(&mut self.delivered);
-        let tick = self.clock.tick;
-        for at in 0..self.listed.len() {
-            self.with_agent(self.listed[at], |machine, stack| {
-                let inbox = std::mem::take(&mut machine.agenda().inbox);
-                let messages = delivered.read(inbox).map(|at| (&delivered.messages[at], at));
-                machine.visit(
-                    stack,
-                    messages.map(|(message, at)| (message, message.id(tick, inputs, at))),
-                );
-            });
+        if self.is_worth_sharing() {
+            self.operate_in_shares(&delivered, inputs);
+        } else {
+            self.operate_alone(&delivered, inputs);
         }
         self.delivered = delivered;
-
-        match self.schedule {
-            Schedule::Columns => self.reflexes_by_block(),
-            Schedule::Shuffled(seed) => {
-                let mut agents = self.cast.living.clone();
-                shuffle(&mut agents, !seed ^ tick);
-                agents
-                    .into_iter()
-                    .for_each(|id| self.with_agent(id, |machine, stack| machine.reflexes(stack)));
-            }
-        }
         self.hooks(|extension, stage| extension.operate(stage));
         self.commit(true);
         self.hooks(|extension, stage| extension.after_physics(stage));
+    }
+
+    fn operate_alone(&mut self, delivered: &Delivered, inputs: usize) {
+        let tick = self.clock.tick;
+        if let Schedule::Shuffled(seed) = self.schedule {
+            shuffle(&mut self.listed, seed ^ tick);
+        }
+        for at in 0..self.listed.len() {
+            self.with_agent(self.listed[at], |machine, stack| {
+                machine.visit(stack, delivered, inputs)
+            });
+        }
+        let Schedule::Shuffled(seed) = self.schedule else { return self.reflexes_by_block() };
+        let mut agents = self.cast.living.clone();
+        shuffle(&mut agents, !seed ^ tick);
+        agents
+            .into_iter()
+            .for_each(|id| self.with_agent(id, |machine, stack| machine.reflexes(stack)));
     }
 
     pub(crate) fn with_agent<T>(
@@ -61,20 +60,9 @@ impl World {
         work: impl FnOnce(&mut Machine, &mut Stack) -> T,
     ) -> T {
         let mut stack = std::mem::take(&mut self.vm.stack);
-        let World { program, cast, clock, online, spatial, extensions, system, debug, .. } = self;
-        let scene = Scene {
-            program,
-            cast,
-            clock,
-            online,
-            spatial,
-            extensions,
-            system: *system,
-            debug: *debug,
-            observing: self.observing,
-        };
-        let mut machine =
-            Machine::new(scene, &mut self.vm, &mut self.blocks[block as usize], &mut self.listed);
+        let (patches, own) =
+            (&mut self.patches[block as usize % SHARES], &mut self.blocks[block as usize]);
+        let mut machine = Machine::new(scene!(self), &mut self.vm, patches, own, &mut self.listed);
         let result = work(&mut machine, &mut stack);
         self.vm.stack = stack;
         if self.blocks[block as usize].is_written() {
@@ -99,21 +87,8 @@ impl World {
         for at in 0..self.with_reflexes.len() {
             let class = self.with_reflexes[at];
             for at in 0..self.cast.troupes[class.index()].blocks.len() {
-                self.with_block(self.cast.troupes[class.index()].blocks[at], |machine, stack| {
-                    let alive = machine.block.alive;
-                    if machine.block.agents.len() < LANES {
-                        return bits(alive).for_each(|lane| {
-                            machine.select(lane);
-                            machine.reflexes(stack);
-                        });
-                    }
-                    for reflex in &machine.scene.program.class(class).reflexes {
-                        let in_state = reflex.state.map_or(u64::MAX, |state| {
-                            machine.lanes_with(STATE_COLUMN, state.0.into())
-                        });
-                        machine.run_columns(stack, reflex.code, alive & in_state);
-                    }
-                });
+                let block = self.cast.troupes[class.index()].blocks[at];
+                self.with_block(block, |machine, stack| machine.all_reflexes(stack));
             }
         }
     }

@@ -91,7 +91,7 @@ impl Machine<'_> {
                 let near = self
                     .address(text(a)?)?
                     .map(|among| self.scene.spatial.near(self.scene.cast, among, centre, radius));
-                self.names(near.into_iter().flatten().filter(|&id| id != self.me))
+                self.names(near.unwrap_or_default().into_iter().filter(|&id| id != self.me))
             }
             Builtin::Members => self.names(
                 self.address(text(a)?)?
@@ -114,7 +114,9 @@ impl Machine<'_> {
     }
 
     fn names(&self, agents: impl Iterator<Item = AgentId>) -> Value {
-        agents.map(|id| self.view().name(id).clone().into()).collect()
+        let mut names = Vec::with_capacity(agents.size_hint().1.unwrap_or(0));
+        names.extend(agents.map(|id| Value::Text(self.view().name(id).clone())));
+        Value::List(List::new(names))
     }
 
     /// Whom a name stands for now. It may be nobody, if it is of an agent that could be alive.
@@ -191,7 +193,7 @@ fn replace(text: &str, old: &str, new: &str) -> Result<String, Fault> {
 fn split(text: &str, separator: Option<&Text>) -> Value {
     match separator.map(Text::as_str) {
         None => text.split_whitespace().map(Value::from).collect(),
-        Some("") => text.chars().map(|c| c.to_string().into()).collect(),
+        Some("") => text.chars().map(|c| Value::Text(c.into())).collect(),
         Some(_) if text.is_empty() => Value::List(List::default()),
         Some(separator) => text.split(separator).map(Value::from).collect(),
     }
@@ -213,6 +215,7 @@ fn slice(of: &Value, start: f64, end: Option<f64>) -> Result<Value, Fault> {
     };
     match of {
         Value::List(list) => Ok(list[range(list.len())].iter().cloned().collect()),
+        Value::Text(text) if text.is_ascii() => Ok(text[range(text.len())].into()),
         Value::Text(text) => {
             let range = range(text.chars().count());
             Ok(text.chars().skip(range.start).take(range.len()).collect::<String>().into())

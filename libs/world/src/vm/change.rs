@@ -36,7 +36,7 @@ impl Machine<'_> {
             }
             Home::Variable(slot) => {
                 let overlay = if change.deferred { &self.block.next } else { &self.block.own };
-                let root = overlay.get(&self.vm.patches, self.seen, slot, self.lane);
+                let root = overlay.get(self.patches, self.seen, slot, self.lane);
                 let (indexes, edit) = self.plan_edit(n, &root, path, change, true)?;
                 self.check_weight(
                     if path.is_empty() && matches!(edit, Edit::Set(_)) { 0 } else { root.weight() },
@@ -186,7 +186,7 @@ impl Machine<'_> {
         };
         let (block, lane) = (&mut *self.block, self.lane);
         let mut value = if deferred { &block.next } else { &block.own }.get(
-            &self.vm.patches,
+            self.patches,
             self.seen,
             slot,
             lane,
@@ -199,9 +199,9 @@ impl Machine<'_> {
         }
         apply(&mut value, indexes.as_slice(), edit);
         if !deferred {
-            block.own.set(&mut self.vm.patches, slot, lane, value.clone());
+            block.own.set(self.patches, slot, lane, value.clone());
         }
-        block.next.set(&mut self.vm.patches, slot, lane, value);
+        block.next.set(self.patches, slot, lane, value);
         Ok(())
     }
 }

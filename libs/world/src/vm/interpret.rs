@@ -1,5 +1,6 @@
 //! The interpreter for one agent. It is the reference for what each instruction means.
 
+use dramaturg_native::Frame;
 use dramaturg_script::program::{CodeId, ContextWord, Op, STATE_COLUMN, V};
 use dramaturg_script::value::List;
 use dramaturg_script::{Type, Value};
@@ -9,17 +10,20 @@ use super::{Emission, Machine, Registers, Stack, numeric, operators};
 use crate::columns;
 use crate::fault::converted;
 use crate::limits::MAX_CALL_DEPTH;
-use crate::{Fault, FaultCode};
+use crate::{Fault, FaultCode, Schedule};
 
 /// A frame that waits for a function to return.
 #[derive(Debug)]
 pub(super) struct Caller {
-    code: CodeId,
-    pc: usize,
-    numbers: usize,
-    values: usize,
-    wants_value: bool,
+    pub code: CodeId,
+    pub pc: usize,
+    pub numbers: usize,
+    pub values: usize,
+    pub wants_value: bool,
 }
+
+/// With no loop or call, fewer instructions than this are not worth the way into machine code.
+const LONG: usize = 24;
 
 /// How a run of instructions ended.
 enum Stop {
@@ -115,8 +119,19 @@ impl Machine<'_> {
         self.enter(code, 0);
         let (mut ops, mut numbers) = (&self.code.ops[..], 0);
         let mut n = stack.frame(0);
-        let (seen, lane) = (self.seen, self.lane);
+        let mut may_hand_over = ops.len() - pc >= LONG || self.scene.schedule == Schedule::Eager;
         let fault = loop {
+            if std::mem::take(&mut may_hand_over)
+                && let Some(routine) = self.routine(code, pc)
+            {
+                let from = Frame { code, pc, numbers, values: self.base };
+                Frame { code, pc, numbers, .. } = self.run_native(routine, stack, from);
+                (ops, n) = (&self.code.ops, stack.frame(numbers));
+                if let Some(fault) = self.vm.raised.take() {
+                    pc += 1;
+                    break fault;
+                }
+            }
             let op = &ops[pc];
             pc += 1;
             macro_rules! n {
@@ -145,6 +160,7 @@ impl Machine<'_> {
                 ($to:expr) => {{
                     if ($to as usize) < pc {
                         attempt!(self.spend(1));
+                        may_hand_over = true;
                     }
                     pc = $to as usize;
                 }};
@@ -152,19 +168,7 @@ impl Machine<'_> {
             match *op {
                 Op::Constant { d, k } => n!(d) = k,
                 Op::Copy { d, a } => n!(d) = n!(a),
-                Op::Own { d, column } => {
-                    n!(d) = self.block.own.number(&self.vm.patches, seen, column, lane)
-                }
-                Op::Pending { d, column } => {
-                    n!(d) = self.block.next.number(&self.vm.patches, seen, column, lane)
-                }
-                Op::Store { column, a } => {
-                    self.block.own.set_number(&mut self.vm.patches, column, lane, n!(a));
-                    self.block.next.set_number(&mut self.vm.patches, column, lane, n!(a));
-                }
-                Op::Defer { column, a } => {
-                    self.block.next.set_number(&mut self.vm.patches, column, lane, n!(a));
-                }
+                Op::Own { d, column } => n!(d) = self.own_number(column),
                 Op::Add { d, a, b } => finite!(d, n!(a) + n!(b)),
                 Op::Subtract { d, a, b } => finite!(d, n!(a) - n!(b)),
                 Op::Multiply { d, a, b } => finite!(d, n!(a) * n!(b)),
@@ -172,8 +176,6 @@ impl Machine<'_> {
                 Op::AddK { d, a, k } => finite!(d, n!(a) + k),
                 Op::MultiplyK { d, a, k } => finite!(d, n!(a) * k),
                 Op::DivideK { d, a, k } => finite!(d, n!(a) / k),
-                Op::Unary { f, d, a } => finite!(d, numeric::unary(f, n!(a))),
-                Op::Binary { f, d, a, b } => finite!(d, numeric::binary(f, n!(a), n!(b))),
                 Op::Compare { test, d, a, b } => n!(d) = test.holds(n!(a), n!(b)).into(),
                 Op::Jump { to } => jump!(to),
                 Op::Branch { test, a, b, to } if test.holds(n!(a), n!(b)) => jump!(to),
@@ -199,7 +201,7 @@ impl Machine<'_> {
                     self.enter(callee, self.base + usize::from(values));
                     (code, ops, pc, numbers) =
                         (callee, &self.code.ops, 0, numbers + usize::from(first));
-                    n = stack.frame(numbers);
+                    (n, may_hand_over) = (stack.frame(numbers), true);
                 }
                 Op::Return { has_value } => {
                     let Some(caller) = self.vm.callers.pop() else {
@@ -230,9 +232,29 @@ impl Machine<'_> {
 
     /// The instructions that do not change the flow, and are too large for the loop above.
     #[inline(never)]
-    fn step(&mut self, op: &Op, n: &mut Registers, pc: usize) -> Result<(), Fault> {
-        let code = self.code;
+    pub(super) fn step(&mut self, op: &Op, n: &mut Registers, pc: usize) -> Result<(), Fault> {
+        let (code, lane) = (self.code, self.lane);
+        let finite = |x: f64, n: &Registers| match x.is_finite() {
+            true => Ok(x),
+            false => Err(numeric::explain(op, n)),
+        };
         match *op {
+            Op::Pending { d, column } => {
+                n[usize::from(d)] = self.block.next.number(self.patches, self.seen, column, lane)
+            }
+            Op::Store { column, a } | Op::Defer { column, a } => {
+                if matches!(op, Op::Store { .. }) {
+                    self.block.own.set_number(self.patches, column, lane, n[usize::from(a)]);
+                }
+                self.block.next.set_number(self.patches, column, lane, n[usize::from(a)]);
+            }
+            Op::Unary { f, d, a } => {
+                n[usize::from(d)] = finite(numeric::unary(f, n[usize::from(a)]), n)?
+            }
+            Op::Binary { f, d, a, b } => {
+                let result = numeric::binary(f, n[usize::from(a)], n[usize::from(b)]);
+                n[usize::from(d)] = finite(result, n)?
+            }
             Op::Clock { d, part } => n[usize::from(d)] = self.clock(part),
             Op::Random { d } => n[usize::from(d)] = self.random(),
             Op::Other { d, agent, slot, field } => self.read_fixed(n, d, agent, slot, field)?,

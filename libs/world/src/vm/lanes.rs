@@ -4,9 +4,10 @@
 //! anything but plain arithmetic (an effect, a loop, an exception) leaves with its registers, and
 //! finishes in the interpreter from that instruction on. So this has no semantics of its own.
 
-use dramaturg_script::program::{Binary, CodeId, Comparison, N, Op, Unary};
+use dramaturg_script::program::{Binary, CodeId, Comparison, N, Op, STATE_COLUMN, Unary};
 
-use super::{Machine, Stack, numeric};
+use super::gather::Gather;
+use super::{Machine, Stack, WORK_OF_A_CASE, numeric};
 use crate::block::{LANES, Lanes, bits, blend};
 
 /// Code with more registers than this would not stay in the processor's cache.
@@ -48,14 +49,47 @@ fn sparsely(mask: u64, f: impl Fn(usize) -> f64) -> Lanes {
     out
 }
 
+/// The remainders, if all the numbers are whole, small and not negative, as counters are.
+fn rests(a: &Lanes, b: &Lanes) -> Option<Lanes> {
+    // Adding this and taking it away again rounds, in a way that is done to several lanes at once.
+    const HUGE: f64 = (1u64 << 52) as f64;
+    let round = |x: f64| x + HUGE - HUGE;
+    let is_small = |x: f64| (0.0 <= x) & (x < HUGE / 4.0) & (round(x) == x);
+    let are_usual =
+        (0..LANES).fold(true, |all, i| all & is_small(a[i]) & is_small(b[i]) & (b[i] > 0.0));
+    let rest = |i: usize| {
+        let rest = a[i] - round(a[i] / b[i]) * b[i];
+        if rest < 0.0 { rest + b[i] } else { rest }
+    };
+    are_usual.then(|| each(rest))
+}
+
 impl Machine<'_> {
+    /// Runs the reflexes of all the block's agents.
+    pub fn all_reflexes(&mut self, stack: &mut Stack) {
+        let alive = self.block.alive;
+        if self.block.agents.len() < LANES {
+            return bits(alive).for_each(|lane| {
+                self.select(lane);
+                self.reflexes(stack);
+            });
+        }
+        self.vm.out.work += WORK_OF_A_CASE;
+        for reflex in &self.class.reflexes {
+            let in_state = reflex
+                .state
+                .map_or(u64::MAX, |state| self.lanes_with(STATE_COLUMN, state.0.into()));
+            self.run_columns(stack, reflex.code, alive & in_state);
+        }
+    }
+
     /// The lanes of a full block in which a column has this value.
-    pub fn lanes_with(&self, at: u16, value: f64) -> u64 {
+    fn lanes_with(&self, at: u16, value: f64) -> u64 {
         compared(Comparison::EQ, self.seen.lanes(at, self.block.rows.start), |_| value)
     }
 
     /// Runs a behaviour for the lanes of `mask`, in a full block.
-    pub fn run_columns(&mut self, stack: &mut Stack, id: CodeId, mut mask: u64) {
+    fn run_columns(&mut self, stack: &mut Stack, id: CodeId, mut mask: u64) {
         let code = self.scene.program.code(id);
         let (mut registers, mut parked) =
             (std::mem::take(&mut self.vm.lanes), std::mem::take(&mut self.vm.parked));
@@ -85,6 +119,12 @@ impl Machine<'_> {
                 }
                 Op::BranchK { test, a, k, to } if to as usize > pc => {
                     (mask & compared(test, r(a), |_| k), to)
+                }
+                _ if let Some(gather) = Gather::at(code, pc) => {
+                    let missed = self.gather(&gather, &mut registers, mask);
+                    self.finish_alone(stack, id, pc, &registers[..used], missed);
+                    mask &= !missed;
+                    (mask, (pc + gather.length) as u32)
                 }
                 _ => {
                     // A lane that waits may have something in any register; a lane that is done has not.
@@ -121,7 +161,7 @@ impl Machine<'_> {
             Op::Own { d, column } | Op::Pending { d, column } => {
                 let overlay = if matches!(op, Op::Own { .. }) { &block.own } else { &block.next };
                 overlay.read_lanes(
-                    &self.vm.patches,
+                    self.patches,
                     self.seen,
                     column,
                     &mut registers[usize::from(d)],
@@ -132,9 +172,9 @@ impl Machine<'_> {
             Op::Clock { d, part } => return set(registers, d, &[self.clock(part); LANES], keep),
             Op::Store { column: at, a } | Op::Defer { column: at, a } => {
                 if matches!(op, Op::Store { .. }) {
-                    block.own.set_lanes(&mut self.vm.patches, at, r(a), mask);
+                    block.own.set_lanes(self.patches, at, r(a), mask);
                 }
-                block.next.set_lanes(&mut self.vm.patches, at, r(a), mask);
+                block.next.set_lanes(self.patches, at, r(a), mask);
                 return 0;
             }
             Op::Other { d, agent: id, slot, .. } if self.scene.cast.agent(id).alive => {
@@ -170,6 +210,9 @@ impl Machine<'_> {
             }
             Op::Binary { f: Binary::Max, d, a, b } => {
                 (d, lanewise!(|a, b| numeric::binary(Binary::Max, a, b)))
+            }
+            Op::Binary { f: Binary::Modulo, d, a, b } if let Some(rests) = rests(r(a), r(b)) => {
+                (d, rests)
             }
             Op::Binary { f, d, a, b } => {
                 (d, sparsely(mask, |i| numeric::binary(f, r(a)[i], r(b)[i])))

@@ -5,20 +5,25 @@ mod builtins;
 mod change;
 mod effects;
 mod format;
+mod gather;
 mod interpret;
 mod lanes;
+mod native;
 mod numeric;
 mod operators;
 pub(crate) mod random;
 mod references;
+mod shortcuts;
 mod visit;
 
 use std::collections::BTreeSet;
 
+use dramaturg_native::{Frame, REGISTERS, Registers};
 use dramaturg_script::program::{AgentId, Class, Code, CodeId, Program, Slot, Source, TemplateId};
 use dramaturg_script::{Text, Value};
 use dramaturg_source::Span;
 
+pub(crate) use self::native::Routines;
 pub use self::references::CacheCounts;
 use self::references::NameCache;
 use crate::agenda::Agenda;
@@ -30,10 +35,10 @@ use crate::limits::{BUDGETS_IN_A_TICK, SHARED_BUDGET};
 use crate::mail::Message;
 use crate::overlay::Patches;
 use crate::spatial::Spatial;
-use crate::{CauseId, Command, Event, Extension, Fault, FaultCode, View};
+use crate::{CauseId, Command, Event, Extension, Fault, FaultCode, Schedule, View};
 
-/// A frame's numeric registers. Any 16-bit number is in range, so nothing is checked at run time.
-type Registers = [f64; 1 << 16];
+/// What starting a case takes, in loop turns, as far as choosing to use more cores goes.
+const WORK_OF_A_CASE: u64 = 16;
 
 /// The numeric registers of all frames. It is apart from the [`Vm`] so that the interpreter can
 /// hold a frame of it while it uses the rest.
@@ -43,8 +48,8 @@ pub(crate) struct Stack(Vec<f64>);
 impl Stack {
     #[inline]
     fn frame(&mut self, base: usize) -> &mut Registers {
-        if self.0.len() < base + (1 << 16) {
-            self.0.resize(base + (1 << 16) + 1024, 0.0);
+        if self.0.len() < base + REGISTERS {
+            self.0.resize(base + REGISTERS + 1024, 0.0);
         }
         self.0[base..].first_chunk_mut().expect("the stack has just been made long enough")
     }
@@ -55,7 +60,6 @@ impl Stack {
 pub(crate) struct Vm {
     pub stack: Stack,
     pub out: Outbox,
-    pub patches: Patches,
     pub cache_counts: CacheCounts,
     values: Vec<Value>,
     callers: Vec<interpret::Caller>,
@@ -64,11 +68,28 @@ pub(crate) struct Vm {
     /// Registers of a whole block at once, and the lanes that wait at each instruction.
     lanes: Vec<Lanes>,
     parked: Vec<u64>,
+    /// What has been interpreted since anything was compiled; and what machine code leaves behind.
+    heat: u32,
+    frames: Vec<Frame>,
+    raised: Option<Fault>,
 }
 
 impl Vm {
     pub fn new(program: &Program) -> Self {
         Vm { caches: vec![NameCache::default(); program.name_caches as usize], ..Vm::default() }
+    }
+
+    /// Takes on what another has done in this tick.
+    pub fn take_over(&mut self, other: &mut Vm) {
+        let (out, from) = (&mut self.out, &mut other.out);
+        out.emitted.append(&mut from.emitted);
+        out.sent.append(&mut from.sent);
+        out.busy |= std::mem::take(&mut from.busy);
+        out.read_clock |= std::mem::take(&mut from.read_clock);
+        out.work += std::mem::take(&mut from.work);
+        let CacheCounts { hits, misses } = std::mem::take(&mut other.cache_counts);
+        self.cache_counts.hits += hits;
+        self.cache_counts.misses += misses;
     }
 }
 
@@ -81,6 +102,8 @@ pub(crate) struct Outbox {
     pub busy: bool,
     /// A script read the tick, the time or a random number, so the same holds.
     pub read_clock: bool,
+    /// About how many loop turns it has all been worth.
+    pub work: u64,
 }
 
 #[derive(Debug)]
@@ -159,6 +182,8 @@ pub(crate) struct Scene<'a> {
     pub system: AgentId,
     pub debug: bool,
     pub observing: bool,
+    pub routines: &'a Routines,
+    pub schedule: Schedule,
 }
 
 /// Why a behaviour is running.
@@ -176,6 +201,7 @@ pub(crate) struct Machine<'a> {
     /// Its class's variables as they were when the tick began.
     seen: &'a Columns,
     vm: &'a mut Vm,
+    patches: &'a mut Patches,
     /// The world's list of agents to settle.
     listed: &'a mut Vec<AgentId>,
     class: &'a Class,
@@ -199,6 +225,7 @@ impl<'a> Machine<'a> {
     pub fn new(
         scene: Scene<'a>,
         vm: &'a mut Vm,
+        patches: &'a mut Patches,
         block: &'a mut Block,
         listed: &'a mut Vec<AgentId>,
     ) -> Self {
@@ -211,6 +238,7 @@ impl<'a> Machine<'a> {
             block,
             seen,
             vm,
+            patches,
             listed,
             lane: 0,
             me: AgentId::default(),
@@ -267,7 +295,9 @@ impl<'a> Machine<'a> {
         let given = self.full_budget.min(allowance) as i64;
         self.budget = given;
         let result = work(self);
-        self.agenda().spent += (given - self.budget.max(0)) as u64;
+        let spent = (given - self.budget.max(0)) as u64;
+        self.agenda().spent += spent;
+        self.vm.out.work += WORK_OF_A_CASE + spent;
         result
     }
 
@@ -311,12 +341,12 @@ impl<'a> Machine<'a> {
     /// A number of this agent's, as it sees it.
     #[inline]
     fn own_number(&self, column: u16) -> f64 {
-        self.block.own.number(&self.vm.patches, self.seen, column, self.lane)
+        self.block.own.number(self.patches, self.seen, column, self.lane)
     }
 
     #[inline]
     fn own(&self, slot: Slot) -> Value {
-        self.block.own.get(&self.vm.patches, self.seen, slot, self.lane)
+        self.block.own.get(self.patches, self.seen, slot, self.lane)
     }
 
     #[inline]

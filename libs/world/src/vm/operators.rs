@@ -44,6 +44,7 @@ pub(super) fn append(text: &mut String, value: &Value) -> Result<(), Fault> {
     use std::fmt::Write;
     match value {
         Value::Text(more) => Bounded(text).write_str(more),
+        Value::Number(n) => Shown(*n).write_to(&mut Bounded(text)),
         _ => write!(Bounded(text), "{value}"),
     }
     .map_err(|_| text_too_long())
@@ -64,18 +65,24 @@ pub(super) fn number(value: &Value) -> Result<f64, Fault> {
     value.to_number().ok_or_else(|| Fault::expected(Type::Number, value))
 }
 
-fn scalar(f: Arithmetic, a: f64, b: f64) -> Result<f64, Fault> {
+/// None if it would raise an exception.
+#[inline]
+pub(super) fn quietly(f: Arithmetic, a: f64, b: f64) -> Option<f64> {
     let result = match f {
         Arithmetic::Add => a + b,
         Arithmetic::Subtract => a - b,
         Arithmetic::Multiply => a * b,
-        Arithmetic::Divide | Arithmetic::Modulo if b == 0.0 => {
-            return Err(numeric::division_by_zero());
-        }
         Arithmetic::Divide => a / b,
         Arithmetic::Modulo => numeric::binary(Binary::Modulo, a, b),
     };
-    if result.is_finite() { Ok(result) } else { Err(numeric::not_finite()) }
+    result.is_finite().then_some(result)
+}
+
+fn scalar(f: Arithmetic, a: f64, b: f64) -> Result<f64, Fault> {
+    quietly(f, a, b).ok_or_else(|| match f {
+        Arithmetic::Divide | Arithmetic::Modulo if b == 0.0 => numeric::division_by_zero(),
+        _ => numeric::not_finite(),
+    })
 }
 
 pub(super) fn operate(f: Arithmetic, a: &Value, b: &Value) -> Result<Value, Fault> {
@@ -85,7 +92,7 @@ pub(super) fn operate(f: Arithmetic, a: &Value, b: &Value) -> Result<Value, Faul
     let (x, y) = match (f, a, b) {
         (_, Number(a), Number(b)) => return scalar(f, *a, *b).map(Number),
         (Add, Text(_), _) | (Add, _, Text(_)) => {
-            let mut joined = String::new();
+            let mut joined = String::with_capacity(16 * (a.weight() + b.weight()).min(1 << 12));
             [a, b].into_iter().try_for_each(|side| append(&mut joined, side))?;
             return Ok(joined.into());
         }
@@ -144,10 +151,17 @@ pub(super) fn order(a: &Value, b: &Value) -> Ordering {
     }
 }
 
+/// A number that could be an index, as one.
+#[inline(always)]
+pub(super) fn whole(n: f64) -> Option<usize> {
+    // Adding this leaves a whole number in the low bits, with no conversion that has to saturate.
+    let at = (n + (1u64 << 52) as f64).to_bits() as u32;
+    (f64::from(at) == n).then_some(at as usize)
+}
+
 #[inline]
 pub(super) fn position(index: f64, length: usize) -> Result<usize, Fault> {
-    let at = index as usize;
-    if at as f64 == index && at < length {
+    if let Some(at) = whole(index).filter(|&at| at < length) {
         return Ok(at);
     }
     let reason = match length {
@@ -164,8 +178,11 @@ pub(super) fn item(of: &Value, index: f64) -> Result<(Value, usize), Fault> {
     match of {
         Value::List(list) => Ok((list[position(index, list.len())?].clone(), 0)),
         Value::Text(text) => {
-            let at = position(index, text.chars().count())?;
-            Ok((text.chars().skip(at).take(1).collect::<String>().into(), text.len() / 64))
+            let found = match text.is_ascii() {
+                true => Some(text.as_bytes()[position(index, text.len())?].into()),
+                false => text.chars().nth(position(index, text.chars().count())?),
+            };
+            Ok((Value::Text(found.unwrap_or_default().into()), text.len() / 64))
         }
         _ => Err(Fault::expected("a list or a text", of)),
     }

@@ -32,17 +32,23 @@ pub(super) struct NameCache {
     last: Option<(Value, Text)>,
 }
 
+impl NameCache {
+    #[inline]
+    pub(super) fn numbered(&self, n: f64) -> Option<&Text> {
+        self.by_number.get(as_index(&Value::Number(n))?)?.as_ref()
+    }
+}
+
 /// What a bare name stands for.
 pub(super) enum Target<'a> {
     Variable(&'a Variable),
     Agent(AgentId),
 }
 
+#[inline]
 fn as_index(value: &Value) -> Option<usize> {
     match *value {
-        Value::Number(n) if (n as usize) < MOST_NUMBERED && (n as usize) as f64 == n => {
-            Some(n as usize)
-        }
+        Value::Number(n) => operators::whole(n).filter(|&at| at < MOST_NUMBERED),
         _ => None,
     }
 }

@@ -9,21 +9,20 @@ use super::interpret::unbox;
 use super::{Emission, Machine, Occasion, Stack};
 use crate::agenda::{Arrival, TriggerState, Wait};
 use crate::clock::Ticks;
-use crate::mail::{Message, Origin};
+use crate::mail::{Delivered, Message, Origin};
 use crate::{CauseId, Event, Fault, FaultCode};
 
 impl Machine<'_> {
     /// All but the reflexes.
-    pub fn visit<'m>(
-        &mut self,
-        stack: &mut Stack,
-        inbox: impl Iterator<Item = (&'m Message, CauseId)>,
-    ) {
+    pub fn visit(&mut self, stack: &mut Stack, delivered: &Delivered, inputs: usize) {
+        let tick = self.scene.clock.tick;
         if let Some(arrival) = self.agenda().arrival.take() {
             self.arrive(stack, arrival);
         }
-        inbox.for_each(|(message, id)| self.receive(stack, message, id));
-        let tick = self.scene.clock.tick;
+        for at in delivered.read(std::mem::take(&mut self.agenda().inbox)) {
+            let message = &delivered.messages[at];
+            self.receive(stack, message, message.id(tick, inputs, at));
+        }
         while let Some(wait) = self.agenda().take_due_wait(tick) {
             self.resume(stack, wait);
         }
@@ -80,9 +79,9 @@ impl Machine<'_> {
         let Some(entered) = class.states.get(self.state().index()) else { return };
         if let Some(left) = arrival.left {
             // While it leaves a state, an agent's own STATE is still that one.
-            self.block.own.set_number(&mut self.vm.patches, STATE_COLUMN, self.lane, left.0.into());
+            self.block.own.set_number(self.patches, STATE_COLUMN, self.lane, left.0.into());
             self.run_all(stack, &class.states[left.index()].exit);
-            self.block.own.unset_number(&mut self.vm.patches, STATE_COLUMN, self.lane);
+            self.block.own.unset_number(self.patches, STATE_COLUMN, self.lane);
         }
         self.trace(None, || format!("enters {}", entered.name));
         self.run_all(stack, &entered.enter);

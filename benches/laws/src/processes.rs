@@ -1,6 +1,6 @@
 //! The processor time of a tick with many active processes, and of finding their instances.
 //!
-//!     cargo bench -p dramaturg-qualitative
+//!     scripts/bench processes
 
 #![allow(clippy::print_stdout)]
 
