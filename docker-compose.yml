@@ -11,6 +11,8 @@ x-dramaturg: &dramaturg
   environment:
     DRAMATURG_BUS: nats://nats:4222
     DRAMATURG_TOKEN: ${DRAMATURG_TOKEN:-lab}
+    DRAMATURG_OPERATOR_TOKEN: ${DRAMATURG_OPERATOR_TOKEN:-}
+    DRAMATURG_VIEWER_TOKEN: ${DRAMATURG_VIEWER_TOKEN:-}
     OTEL_EXPORTER_OTLP_ENDPOINT: http://jaeger:4318
     OTEL_EXPORTER_OTLP_PROTOCOL: http/protobuf
     OTEL_SDK_DISABLED: ${OTEL_SDK_DISABLED:-false}
@@ -34,6 +36,13 @@ services:
     volumes:
       - ${SHOW:-./examples/range}:/show:ro
       - journal:/var/lib/dramaturg
+
+  console:
+    <<: *dramaturg
+    command: [serve, console, /show]
+    ports: ["127.0.0.1:${CONSOLE_PORT:-7780}:7700"]
+    volumes:
+      - ${SHOW:-./examples/range}:/show:ro
 
   ape:
     <<: *dramaturg

@@ -35,7 +35,7 @@ def browser() -> Iterator[Browser]:
 
 @pytest.fixture
 def page(browser: Browser) -> Iterator[Page]:
-    """A tab with no cookies. An uncaught error, or a breach of its security policy, fails the test."""
+    """A tab with no cookies. An uncaught error, or a breach of its policy, fails the test."""
     context = browser.new_context(viewport={"width": 1280, "height": 800})
     context.set_default_timeout(PATIENCE * 1000)
     page, faults = context.new_page(), list[str]()

@@ -10,6 +10,7 @@
   <include file="hints.xml"/>
   <include file="reveal.xml"/>
   <include file="scores.xml"/>
+  <include file="operator.xml"/>
 
   <function name="mmss" params="seconds">
     return %format('%02d:%02d', %floor(seconds / 60), seconds mod 60);

@@ -8,4 +8,5 @@
 
   <include file="hours.xml"/>
   <include file="guide.xml"/>
+  <include file="operator.xml"/>
 </show>

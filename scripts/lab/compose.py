@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 SERVICES = {
     "story": 7700,
+    "console": 7700,
     "ape": 7700,
     "planner": 7700,
     "qualitative": 7700,

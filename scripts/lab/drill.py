@@ -34,7 +34,10 @@ def start_backwards(lab: Lab) -> str:
 def change_show(lab: Lab) -> str:
     lab.variables["SHOW"] = str(Path(__file__).with_name("volleys"))
     start(lab)
-    return "with another SHOW, the same APE answers about another scene"
+    [console] = lab.containers("console")
+    assert json.loads(console.get("/v1/console/frame"))["status"]["phase"] == "running"
+    assert "Dramaturg" in console.get("/console/")
+    return "with another SHOW, the same APE answers about another scene, and the console follows"
 
 
 def is_closed(lab: Lab) -> str:

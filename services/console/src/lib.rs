@@ -6,6 +6,7 @@
 
 mod assets;
 mod embedded;
+mod example;
 mod frame;
 mod http;
 mod media;

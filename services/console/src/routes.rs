@@ -11,7 +11,7 @@ use serde_json::json;
 use tokio::task::spawn_blocking;
 
 use crate::http::{Answer, json};
-use crate::{Console, assets, embedded, frame, operator, orders, relay};
+use crate::{Console, assets, embedded, example, frame, operator, orders, relay};
 
 fn folder(router: Router<Console>, name: &str) -> Router<Console> {
     router
@@ -42,6 +42,7 @@ impl Console {
                 .route("/v1/console/walls", get(frame::walls))
                 .route("/v1/console/services", get(frame::services))
                 .route("/v1/console/control", post(orders::control))
+                .route("/v1/console/example", post(example::write))
                 .route("/v1/console/send", post(orders::send));
         }
         router.layer(middleware::map_response(harden)).with_state(self)

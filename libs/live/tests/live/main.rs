@@ -3,5 +3,6 @@
 mod clients;
 mod damage;
 mod resume;
+mod rewind;
 mod rig;
 mod simulator;

@@ -37,7 +37,8 @@ const KEPT_LINES = 1000;
  * @property {import("../common/api.js").Status} status The present's, even in the past.
  * @property {Line[]} lines Those that are new.
  * @property {{ticks: number, seconds: number, living: number} & Record<string, any>} state
- * @property {{time: number, diverged: number | null, lines: Line[]} | null} past
+ * @property {{tick: number, time: number, diverged: number | null, lines: Line[]} | null} past
+ *   Its tick is the one that was asked for.
  */
 
 /**
@@ -175,6 +176,7 @@ export class Feed {
     }
     /** @type {Frame} */
     const frame = await get("/v1/console/frame", query, this.#seeking?.control.signal);
+    if (frame.past && tick !== undefined) frame.past.tick = tick;
     if (frame.status.show !== before?.show || frame.status.process !== before.process) {
       const both = [get("/v1/show.json"), get("/v1/console/programme")];
       [this.about, this.programme] = await Promise.all(both);

@@ -36,6 +36,7 @@ function graph({ past, steps, links, phase }) {
     const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
     path.setAttribute("d", `M${MARGIN_PX} ${top}C${out} ${top} ${out} ${bottom} ${MARGIN_PX} ${bottom}`);
     if (link.open) path.classList.add(link.holds ? "open" : "broken");
+    if (link.from === null) path.classList.add("given");
     return { ...link, from, to, path };
   });
   svg.append(...arcs.toSorted((a, b) => Number(a.open) - Number(b.open)).map(({ path }) => path));
@@ -86,7 +87,7 @@ export function plot(feed) {
       const { past, steps, links, phase, counts, prepared } = outline;
       fill($("graph"), [past, steps, links, phase], () => graph(outline));
       const now = $("graph").querySelector(".current");
-      if (now && now.textContent !== followed) now.scrollIntoView({ block: "nearest" });
+      if (now && now.textContent !== followed) now.scrollIntoView({ block: "center" });
       followed = now?.textContent ?? "";
 
       const [decisions, [words, tone]] = [latest(feed, "mediator"), PHASES[phase]];
@@ -104,8 +105,8 @@ export function plot(feed) {
             ["planned round", counts.accommodated],
           ]),
         ),
-        card("Acts that would break the plan", list("None just now.", prepared.map(response))),
         card("Decisions", list("None yet.", dated(feed, decisions))),
+        card("If a visitor does this", list("Nothing is prepared.", prepared.map(response))),
       ]);
     },
   };

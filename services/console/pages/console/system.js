@@ -76,8 +76,8 @@ export function system(feed) {
       const busy = tickSeconds * feed.about.rate;
       /** @type {Parameters<typeof figures>[0]} */
       const gauges = [
-        ["a tick takes", `${(tickSeconds * 1000).toFixed(2)} ms`],
-        ["of its time", `${(busy * 100).toFixed(1)}%`, busy > 0.7 ? "warn" : ""],
+        ["a tick", `${(tickSeconds * 1000).toFixed(2)} ms`],
+        ["load", `${(busy * 100).toFixed(1)}%`, busy > 0.7 ? "warn" : ""],
         ["ticks slipped", status.slippedTicks, status.slippedTicks ? "warn" : ""],
         ["agents", state.living],
         ["journal", status.journalAlarm ? "Failing" : "Well", status.journalAlarm ? "bad" : "good"],

@@ -103,7 +103,8 @@ export function timeline(feed) {
       drawTrack();
       write($("seconds"), clock(state.seconds));
       $("timeline").dataset.shows = String(state.ticks - 1);
-      if (!past) return write($("when"), "since the start");
+      if (feed.tick === undefined) write($("when"), "since the start");
+      if (feed.tick === undefined || past?.tick !== feed.tick) return;
       const isToday = new Date(past.time).toDateString() === new Date().toDateString();
       const dateStyle = isToday ? undefined : "short";
       const time = new Date(past.time).toLocaleString([], { dateStyle, timeStyle: "medium" });

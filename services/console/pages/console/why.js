@@ -72,7 +72,7 @@ function title({ what, agent, kind, to, sender, from }) {
   if (what === "signal") {
     return ["because ", sender ? name(sender) : "the engine", " signalled ", name(to)];
   }
-  const senders = from.map((/** @type {string | null} */ it) => it ?? "the console or a call");
+  const senders = from.map((/** @type {string | null} */ it) => it ?? "a call from outside");
   if (!to) return ["because of an input"];
   return ["because ", name([...new Set(senders)].join(" or ") || "someone"), " signalled ", name(to)];
 }
