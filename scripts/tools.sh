@@ -29,21 +29,51 @@ need_nats() {
 not be fetched here. Put it on PATH: it is one file, from Homebrew or from the NATS project's releases."
 }
 
-# Debian 13 has a server that is new enough, and it runs on Debian 12. This takes it from the
-# machine's own Debian mirror, through a private source list.
+# Debian 13 has a server that is new enough, and it runs on Debian 12.
 nats_from_debian() (
-    work=$(mktemp -d) && trap 'rm -rf "$work"' EXIT && cd "$work" || exit
+    enter_debian trixie && "${apt[@]}" download nats-server && dpkg-deb -x nats-server_*.deb . &&
+        install usr/sbin/nats-server "$tools/bin/"
+)
+
+# enter_debian SUITE, in a subshell: moves to a scratch folder, and sets `apt` to a command that
+# reads that suite from the machine's own Debian mirror, through a private source list.
+enter_debian() {
+    work=$(mktemp -d) && trap 'rm -rf "$work"' EXIT && cd "$work" || return
     chmod go+rx . && mkdir -p lists/partial cache
     # shellcheck disable=SC2016
     mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' |
         grep -E '/debian/?$|/debian\.list/?$' | head -n 1)
-    [ -n "$mirror" ] || exit
-    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" >list
+    [ -n "$mirror" ] || return
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $1 main" >list
     apt=(apt-get -qq -o "Dir::Etc::SourceList=$work/list" -o Dir::Etc::SourceParts=-
         -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache"
-        -o "APT::Sandbox::User=$(id -un)")
-    "${apt[@]}" update && "${apt[@]}" download nats-server && dpkg-deb -x nats-server_*.deb . &&
-        install usr/sbin/nats-server "$tools/bin/"
+        -o Dir::State::status=/dev/null -o "APT::Sandbox::User=$(id -un)")
+    "${apt[@]}" update
+}
+
+need_godot() {
+    at_least godot 4.2 && return
+    say "Fetching Godot"
+    if has apt-get; then
+        godot_from_debian || true
+    fi
+    at_least godot 4.2 || die "the Godot add-on's tests need Godot 4 on PATH, as godot."
+}
+
+# Only Debian's unstable suite has Godot 4. It is unpacked with its libraries, the C library among
+# them, less the graphics drivers, which a headless run never loads.
+godot_from_debian() (
+    root="$tools/godot"
+    enter_debian sid || exit
+    "${apt[@]}" --no-install-recommends --simulate install godot | awk '/^Inst/ { print $2 }' |
+        grep -Ev '^(mesa-|libllvm|libz3)' | xargs "${apt[@]}" download || exit
+    rm -rf "$root" && mkdir "$root" || exit
+    for package in *.deb; do dpkg-deb -x "$package" "$root" || exit; done
+    lib=$(echo "$root"/usr/lib/*-linux-gnu)
+    # shellcheck disable=SC2016
+    printf '#!/usr/bin/env bash\nexec %q --library-path %q %q "$@"\n' \
+        "$lib"/ld-linux*.so.* "$lib:$lib/pulseaudio" "$root/usr/bin/godot" >"$tools/bin/godot"
+    chmod +x "$tools/bin/godot"
 )
 
 # Puts first on PATH a Python that has scripts/requirements.txt, and with it ruff, mypy and buf.
