@@ -40,7 +40,7 @@ pub struct Device {
     pub inlets: Vec<Inlet>,
     pub outlets: Vec<Outlet>,
     /// The outlets that a command means if it names none.
-    pub(crate) main: Vec<usize>,
+    pub main: Vec<usize>,
     /// How long the engine may be lost before the outlets take their safe states.
     pub(crate) grace: Duration,
     /// It is offline once nothing has come from it for this long.
@@ -203,7 +203,7 @@ impl Device {
 
 impl Outlet {
     /// What it is taken to be before any command.
-    pub(crate) fn first(&self) -> Value {
+    pub fn first(&self) -> Value {
         self.safe.clone().or(self.kind.end(false)).unwrap_or_default()
     }
 }

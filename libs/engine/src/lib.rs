@@ -7,6 +7,7 @@ mod calendar;
 mod crew;
 mod engine;
 mod inside;
+mod furnishings;
 mod laws;
 pub mod lines;
 pub mod operator;

@@ -50,7 +50,7 @@ pub struct Room {
     reach: f64,
     rolloff: f64,
     /// It ends with a slash, unless it is empty.
-    folder: String,
+    pub folder: String,
     assets: BTreeMap<String, (Asset, Span)>,
     /// The names in commands that are not in `assets`, and so stand for files.
     unlisted: BTreeMap<String, (Asset, Span)>,
@@ -82,6 +82,11 @@ impl Room {
             Some(to) => to == self.name || self.groups.iter().any(|group| *group == to),
             None => kind == KIND,
         }
+    }
+
+    /// The name, the file and the volume of each `<asset>`.
+    pub fn assets(&self) -> impl Iterator<Item = (&str, &str, f64)> {
+        self.assets.iter().map(|(name, (asset, _))| (&**name, &*asset.file, asset.volume))
     }
 
     /// The files that the show names outright. The compiler does not read them.

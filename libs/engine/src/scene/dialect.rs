@@ -11,6 +11,7 @@ use dramaturg_script::xml::{Element, Written};
 use dramaturg_script::{Context, Dialect, Type};
 use dramaturg_source::{Diagnostic, Diagnostics, Span, did_you_mean};
 
+use super::looks::{Look, Origin};
 use super::motion::{Matter, Solids};
 use super::query::GRAVITY;
 use super::table::{MOVER, TABLE};
@@ -32,19 +33,26 @@ const MILLIMETRES_IN: [(&str, f64); 5] =
 #[derive(Default)]
 pub(crate) struct SceneDialect {
     model: Model,
+    origins: Vec<Origin>,
     builds: BTreeMap<TemplateId, Build>,
     /// Where each body that has a model of its own names it.
-    files: Vec<Span>,
+    files: Vec<(Span, Origin)>,
     movers: Vec<Mover>,
     remembers: bool,
 }
 
 impl SceneDialect {
     pub fn into_set(self) -> Set {
-        let SceneDialect { model, builds, movers, remembers, .. } = self;
+        let SceneDialect { model, origins, builds, files, movers, remembers } = self;
         Set {
             scenery: Scenery::of(&model),
             solids: Solids::new(&builds, &model),
+            look: Look {
+                scenes: origins,
+                models: (files.into_iter().enumerate())
+                    .map(|(at, (_, origin))| (spare_name(at), origin))
+                    .collect(),
+            },
             builds,
             movers,
             remembers,
@@ -88,7 +96,8 @@ impl SceneDialect {
     fn add_scene(&mut self, element: &Element, context: &mut Context) -> Option<()> {
         let [location, orientation] = ["location", "orientation"]
             .map(|name| vector(element, name, context.diagnostics()).unwrap_or_default());
-        let model = read(element, orientation, location, context)?;
+        let (model, origin) = read(element, orientation, location, context)?;
+        self.origins.push(origin);
         reported(self.model.merge(model), element.get("file")?, context.diagnostics())
     }
 
@@ -126,13 +135,11 @@ impl SceneDialect {
             }
             [None, None, None, None, Some(file), Some(_)] => {
                 // Agents that are alike share it.
-                let name = format!(
-                    "model {}",
-                    self.files.iter().position(|it| *it == file.span()).unwrap_or(self.files.len())
-                );
+                let known = self.files.iter().position(|(span, _)| *span == file.span());
+                let name = spare_name(known.unwrap_or(self.files.len()));
                 if !self.model.spare_names().any(|spare| spare == name) {
-                    let model = read(element, [0.0; 3], [0.0; 3], context)?;
-                    self.files.push(file.span());
+                    let (model, origin) = read(element, [0.0; 3], [0.0; 3], context)?;
+                    self.files.push((file.span(), origin));
                     reported(self.model.add_spare(&name, model), file, context.diagnostics())?;
                 }
                 (Shape::Mesh(name), 0.0)
@@ -192,13 +199,17 @@ impl SceneDialect {
     }
 }
 
+fn spare_name(file: usize) -> String {
+    format!("model {file}")
+}
+
 /// The model in an element's `file`, in millimetres.
 fn read(
     element: &Element,
     orientation: Point,
     location: Point,
     context: &mut Context,
-) -> Option<Model> {
+) -> Option<(Model, Origin)> {
     let (file, units) = element.get("file").zip(element.get("units"))?;
     let known = MILLIMETRES_IN.iter().find(|(name, _)| name.eq_ignore_ascii_case(units.trim()));
     let scale = known.map(|(_, scale)| *scale).or_else(|| units.trim().parse().ok());
@@ -209,10 +220,10 @@ fn read(
             .diagnostics()
             .push(error.hint("write m, cm, mm, in, ft, or the millimetres in one"));
     }
-    let model = context.files(file, Model::read);
+    let (model, path) = context.files(file, |all, path| (Model::read(all, path), path.to_owned()));
     let mut model = reported(model, file, context.diagnostics())?;
     reported(model.place(scale?, orientation, location), file, context.diagnostics())?;
-    Some(model)
+    Some((model, Origin { file: path, scale: scale?, orientation, location }))
 }
 
 fn matter(template: TemplateId, element: &Element, context: &mut Context) -> Matter {

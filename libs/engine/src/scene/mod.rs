@@ -9,6 +9,7 @@ mod carry;
 mod dialect;
 mod filming;
 mod follow;
+mod looks;
 mod motion;
 mod query;
 mod ray;
@@ -41,6 +42,7 @@ use self::touch::Touches;
 /// What does not change as the show runs.
 pub(crate) struct Set {
     pub scenery: Scenery,
+    look: looks::Look,
     builds: BTreeMap<TemplateId, Build>,
     /// None unless some body has mass or is a sensor.
     solids: Option<Solids>,
