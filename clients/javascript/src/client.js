@@ -28,6 +28,7 @@ import { encode, text, triple } from "./values.js";
  * @property {{tick: number, index: number}} id
  * @property {string} agent
  * @property {string} kind `gfx`, `aud`, `sfx` or another.
+ * @property {string} to Its `to=`: a client or a group, or empty if it is for all of its kind.
  * @property {string} text
  * @property {string[]} words The text as its author split it: a name with a space is one word.
  * @property {boolean} hold Its agent's next command waits until it has finished or timed out.
@@ -207,11 +208,12 @@ export class Client {
    * @returns {Command}
    */
   #command(command) {
-    const { id, agent, kind, text, words, hold, timeout } = command;
+    const { id, agent, kind, to, text, words, hold, timeout } = command;
     return {
       id: { tick: Number(id.tick), index: id.index },
       agent,
       kind,
+      to,
       text,
       words,
       hold,

@@ -8,6 +8,7 @@ const OVERHEAD_BYTES = 256;
  * @property {{tick: string, index: number}} id
  * @property {string} agent
  * @property {string} kind
+ * @property {string} to
  * @property {string} text
  * @property {string[]} words
  * @property {boolean} hold
