@@ -1,4 +1,4 @@
-"""Makes the escape room's and the training exercise's sounds: python3 scripts/make_sounds.py
+"""Makes the examples' sounds: python3 scripts/make_sounds.py
 
 They are small enough to be built into the binary, and are the same each time.
 """
@@ -41,9 +41,38 @@ def noise(decay: float) -> Sound:
     return lambda time: dice.uniform(-1, 1) * math.exp(-time / decay)
 
 
-def write(name: str, seconds: float, parts: Sequence[Sound], show: str = "escape-room") -> None:
+def hum(hertz: float, loudness: float, phase: float = 0) -> Sound:
+    return lambda time: loudness * math.sin(math.tau * (hertz * time + phase))
+
+
+def bubble(hertz: float, start: float) -> Sound:
+    """A note that rises as it dies."""
+
+    def level(time: float) -> float:
+        age = max(time - start, 0)
+        return 1.5 * math.sin(math.tau * hertz * age * (1 + 4 * age)) * math.exp(-age * 40)
+
+    return level
+
+
+def sea(seconds: int) -> list[Sound]:
+    """Each note has a whole number of waves, so that the loop's ends meet."""
+    dice = random.Random(0)
+    notes = [dice.randrange(50 * seconds, 420 * seconds) / seconds for _ in range(120)]
+    bubbles = [bubble(dice.uniform(400, 1100), dice.uniform(0, seconds - 0.4)) for _ in range(9)]
+    return [hum(hertz, 50 / hertz, dice.random()) for hertz in notes] + bubbles
+
+
+def call(time: float) -> float:
+    """A long moan that rises and falls."""
+    phase = math.tau * (150 * time - 22 * math.cos(time * 1.9))
+    return math.sin(math.pi * time / 2.5) ** 2 * sum(math.sin(phase * n) / n**1.5 for n in (1, 2, 3))
+
+
+def write(name: str, seconds: float, parts: Sequence[Sound], show: str = "escape-room", *, loops: bool = False) -> None:
     times = [frame / RATE for frame in range(round(seconds * RATE))]
-    levels = [sum(part(time) for part in parts) * min((seconds - time) * 5, 1) for time in times]
+    fades = [1 if loops else min((seconds - time) * 5, 1) for time in times]
+    levels = [sum(it(time) for it in parts) * fade for time, fade in zip(times, fades, strict=True)]
     scale = PEAK * 32767 / max(map(abs, levels))
     with wave.open(str(EXAMPLES / show / "sounds" / name), "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))
@@ -60,6 +89,11 @@ def main() -> None:
     write("shot.wav", 0.4, [noise(0.05), struck(70, [1, 2], 0.1)], "training")
     write("clang.wav", 0.6, [struck(740, [1, 1.48, 2.13, 2.76], 0.25)], "training")
     write("hiss.wav", 1.2, [noise(1)], "training")
+    motor = [hum(hertz, 60 / hertz) for hertz in (70, 72, 140, 143, 210, 281, 420, 563)]
+    write("motor.wav", 1, motor, "sea-creatures", loops=True)
+    write("sea.wav", 5, sea(5), "sea-creatures", loops=True)
+    write("ping.wav", 1.2, [struck(1320, [1], 0.25), struck(1760, [1], 0.3, 0.14)], "sea-creatures")
+    write("call.wav", 2.5, [call], "sea-creatures")
 
 
 if __name__ == "__main__":

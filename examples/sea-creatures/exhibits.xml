@@ -12,12 +12,14 @@
 
 <agent name="Ammonite" like="Exhibit">
   <var name="location" value="0 1500 4500"/>
+  <var name="orientation" value="-105 0 0"/>
   <var name="title" value="Ammonite"/>
   <var name="fact" value="A cousin of the squid, kept afloat by the chambers of its shell."/>
 </agent>
 
 <agent name="Clam" like="Exhibit">
   <var name="location" value="-4500 0 -3000"/>
+  <var name="orientation" value="55 0 0"/>
   <var name="title" value="Giant clam"/>
   <var name="fact" value="Some clams of this sea grew more than a metre wide."/>
 </agent>
@@ -43,4 +45,6 @@
       orientation = %facing(linearVelocity);
     </asl>
   </trigger>
+
+  <trigger time="17" repeat="y"><audcommand hold="n">{@SELF} play call</audcommand></trigger>
 </agent>

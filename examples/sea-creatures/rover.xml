@@ -22,6 +22,8 @@
   <var name="location" value="0 2000 0"/>
   <var name="speed" value="0"/> <!-- mm/s, forwards -->
   <var name="climb" value="0"/> <!-- mm/s, upwards -->
+  <var name="thrust" value="0"/> <!-- from -1 to 1, while a key or a stick is held -->
+  <var name="lift" value="0"/>   <!-- the same, upwards -->
   <var name="idleTime" value="60"/>
 
   <!-- Sideways turns the Rover by that many degrees, and forwards gives it a push. -->
@@ -34,8 +36,13 @@
   </action>
   <action signal="UP"><asl>takeControl(); climb = 500;</asl></action>
   <action signal="DOWN"><asl>takeControl(); climb = -500;</asl></action>
+  <action signal="STEER" params="x y">
+    <asl>takeControl(); angularVelocity.yaw = -70 * x; thrust = y;</asl>
+  </action>
+  <action signal="LIFT" params="y"><asl>takeControl(); lift = y;</asl></action>
 
   <function name="takeControl">
+    if (STATE eq 'attract') angularVelocity.yaw = 0;
     %become('piloted');
     // This replaces the last IDLE, because it has the same key.
     %send(SELF, 'IDLE', after=idleTime, key='idle');
@@ -49,16 +56,15 @@
 
   <!-- With nobody at the controls, the Rover cruises in circles to draw a crowd. -->
   <state name="attract">
-    <enter><asl>angularVelocity.yaw = 10;</asl></enter>
+    <enter><asl>angularVelocity.yaw = 10; thrust = 0; lift = 0;</asl></enter>
     <reflex><asl>speed = 400;</asl></reflex>
-    <exit><asl>angularVelocity.yaw = 0;</asl></exit>
   </state>
 
   <!-- The water slows the Rover, and a wall takes away the part of its motion that would cross it. -->
   <reflex>
     <asl>
-      speed = drag(speed);
-      climb = drag(climb);
+      speed = thrust eq 0 ? drag(speed) : speed + (1600 * thrust - speed) * 2 * DT;
+      climb = lift eq 0 ? drag(climb) : climb + (800 * lift - climb) * 3 * DT;
       var wanted = %forward(orientation) * speed + %vec(0, climb, 0);
       linearVelocity = (inTank(location + wanted * DT, 0) - location) / DT;
     </asl>

@@ -3,8 +3,17 @@
   <var name="low" value="-6000 0 -6000"/>
   <var name="high" value="6000 4000 6000"/>
 
-  <!-- One set of commands for the whole group, since all the fish share a model. -->
   <init>
+    <gfxcommand>world background #58c8dc #06324e</gfxcommand>
+    <gfxcommand>world fog #0c6488 19000</gfxcommand>
+    <gfxcommand>world water on</gfxcommand>
+    <gfxcommand>system make {@SELF} as character</gfxcommand>
+    <gfxcommand>{@SELF} set character seabed</gfxcommand>
+    <gfxcommand>world add agent {@SELF}</gfxcommand>
+    <gfxcommand hold="n">world show {@SELF}</gfxcommand>
+    <audcommand hold="n">{@SELF} loop sea fade 2s</audcommand>
+
+    <!-- One set of commands for the whole group, since all the fish share a model. -->
     <gfxcommand>system make Fish as group</gfxcommand>
     <gfxcommand>Fish set character fish</gfxcommand>
     <gfxcommand>world add agent Fish</gfxcommand>

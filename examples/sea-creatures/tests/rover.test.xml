@@ -62,16 +62,56 @@
     <send to="Rover" signal="UP"/>
     <wait time="1"/>
     <send to="Rover" signal="UP"/>
-    <expect command="hud text *Roll the ball*" after="2"/>
+    <expect command="hud text *Take the controls*" after="2"/>
     <expect that="Rover.speed gt 300"/>
     <send to="Rover" signal="UP"/>
     <expect command='hud text ""'/>
-    <expect command="hud text *Roll the ball*" within="3"/>
+    <expect command="hud text *Take the controls*" within="3"/>
     <send to="Rover" signal="DOWN"/>
     <expect command='hud text ""'/>
-    <expect command="hud text *Roll the ball*" within="3"/>
+    <expect command="hud text *Take the controls*" within="3"/>
     <send to="Rover" signal="TRACKBALL" args="1, 0"/>
     <expect command='hud text ""'/>
     <expect that="Rover.angularVelocity.yaw eq 0"/>
+  </test>
+
+  <test name="held keys drive the Rover until they are let go">
+    <send signal="STEER" args="0, 1"/>
+    <send signal="KEY_DOWN" args="'e'"/>
+    <expect that="Rover.location.z gt 2000 and Rover.location.y gt 3000" within="3"/>
+    <expect command="hud readout Depth *0.? m*" within="1"/>
+    <send signal="STEER" args="1, 0"/>
+    <send signal="KEY_UP" args="'e'"/>
+    <expect that="Rover.orientation.yaw lt -60 and Rover.lift eq 0" within="2"/>
+    <send signal="STEER" args="0, 0"/>
+    <expect that="%length(Rover.linearVelocity) eq 0 and Rover.angularVelocity.yaw eq 0" within="8"/>
+  </test>
+
+  <test name="a turn that ends the attract mode is kept">
+    <set agent="Rover" variable="idleTime" value="1"/>
+    <send signal="UP"/>
+    <expect that="Rover.STATE eq 'attract'" within="2"/>
+    <send signal="STEER" args="-1, 0"/>
+    <wait time="0.5"/>
+    <expect that="Rover.angularVelocity.yaw eq 70" within="0"/>
+  </test>
+
+  <test name="the view goes aboard the Rover, and back behind it">
+    <expect command="camera look Rover"/>
+    <send signal="KEY_DOWN" args="'v'"/>
+    <expect command="camera follow Rover"/>
+    <send signal="BUTTON_DOWN" args="'y'"/>
+    <expect command="camera follow Rover offset *"/>
+  </test>
+
+  <test name="each exhibit is counted once">
+    <repeat times="2">
+      <set agent="Rover" variable="location" value="0 1500 4000"/>
+      <expect command="hud panel *Ammonite*"/>
+      <set agent="Rover" variable="location" value="0 1500 0"/>
+      <expect command="hud panel off"/>
+    </repeat>
+    <set agent="Rover" variable="location" value="-4500 500 -3000"/>
+    <expect command='hud readout Found "2 of 4"'/>
   </test>
 </tests>
