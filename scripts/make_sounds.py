@@ -66,10 +66,19 @@ def sea(seconds: int) -> list[Sound]:
 def call(time: float) -> float:
     """A long moan that rises and falls."""
     phase = math.tau * (150 * time - 22 * math.cos(time * 1.9))
-    return math.sin(math.pi * time / 2.5) ** 2 * sum(math.sin(phase * n) / n**1.5 for n in (1, 2, 3))
+    return math.sin(math.pi * time / 2.5) ** 2 * sum(
+        math.sin(phase * n) / n**1.5 for n in (1, 2, 3)
+    )
 
 
-def write(name: str, seconds: float, parts: Sequence[Sound], show: str = "escape-room", *, loops: bool = False) -> None:
+def write(
+    name: str,
+    seconds: float,
+    parts: Sequence[Sound],
+    show: str = "escape-room",
+    *,
+    loops: bool = False,
+) -> None:
     times = [frame / RATE for frame in range(round(seconds * RATE))]
     fades = [1 if loops else min((seconds - time) * 5, 1) for time in times]
     levels = [sum(it(time) for it in parts) * fade for time, fade in zip(times, fades, strict=True)]

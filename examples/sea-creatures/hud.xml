@@ -13,8 +13,8 @@
     <gfxcommand>hud button Rise UP</gfxcommand>
     <gfxcommand>hud button Dive DOWN</gfxcommand>
     <gfxcommand>hud button View VIEW</gfxcommand>
-    <gfxcommand>camera follow Rover offset 0 480 -1900</gfxcommand>
-    <gfxcommand>camera look Rover</gfxcommand>
+    <gfxcommand>camera follow Rover offset 0 800 -2200</gfxcommand>
+    <gfxcommand>camera look Rover offset 0 400 0</gfxcommand>
   </init>
 
   <action signal="UP"><communique to="Rover" signal="UP"/></action>
@@ -22,8 +22,8 @@
   <action signal="VIEW">
     <case>
       <guard>isAboard</guard>
-      <gfxcommand keep="mount">camera follow Rover offset 0 480 -1900</gfxcommand>
-      <gfxcommand keep="look">camera look Rover</gfxcommand>
+      <gfxcommand keep="mount">camera follow Rover offset 0 800 -2200</gfxcommand>
+      <gfxcommand keep="look">camera look Rover offset 0 400 0</gfxcommand>
     </case>
     <case else="y">
       <gfxcommand keep="mount">camera follow Rover</gfxcommand>
@@ -49,7 +49,7 @@
     <trigger time="0.5" repeat="y">
       <guard>blips() ne shown</guard>
       <asl>shown = blips();</asl>
-      <gfxcommand hold="n" keep="radar">hud radar {= %json(shown)}</gfxcommand>
+      <gfxcommand hold="n" keep="radar">hud radar {= %json(shown)} range 7</gfxcommand>
     </trigger>
 
     <reflex>

@@ -91,7 +91,9 @@ class Model:
         self.place(name, mesh_number, skin=self._add("skins", skin))
         return self
 
-    def mesh(self, mesh: Mesh, material: int, bend: Callable[[Vector], Vector] | None = None) -> int:
+    def mesh(
+        self, mesh: Mesh, material: int, bend: Callable[[Vector], Vector] | None = None
+    ) -> int:
         """One with no joints, which can be placed many times. `bend` gives it a morph target."""
         primitive = self._primitive(mesh, material)
         if bend:
@@ -99,7 +101,7 @@ class Model:
             primitive["targets"] = [{"POSITION": self._accessor(moves, "f", VERTICES)}]
         return self._add("meshes", {"primitives": [primitive]})
 
-    def place(self, name: str, mesh: int, **more: Any) -> int:
+    def place(self, name: str, mesh: int, **more: object) -> int:
         self._roots.append(self._add("nodes", {"name": name, "mesh": mesh, **more}))
         return self._roots[-1]
 
@@ -141,7 +143,9 @@ class Model:
             "material": material,
         }
 
-    def _accessor(self, rows: Sequence[Vector], code: str = "f", target: int = 0, **more: Any) -> int:
+    def _accessor(
+        self, rows: Sequence[Vector], code: str = "f", target: int = 0, **more: object
+    ) -> int:
         layout = struct.Struct(f"<{len(rows[0])}{code}")
         data = b"".join(layout.pack(*row) for row in rows)
         if code == "f" and len(rows[0]) in (1, 3):
@@ -155,6 +159,6 @@ class Model:
         self._bytes += data + bytes(-len(data) % 4)
         return self._add("bufferViews", view | ({"target": target} if target else {}))
 
-    def _add(self, kind: str, item: Any) -> int:
+    def _add(self, kind: str, item: object) -> int:
         self._lists.setdefault(kind, []).append(item)
         return len(self._lists[kind]) - 1

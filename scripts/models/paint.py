@@ -34,7 +34,9 @@ def png(width: int, height: int, paint: Surface) -> bytes:
     """It has six bits of each colour, which is enough under water and packs far smaller."""
 
     def chunk(kind: bytes, data: bytes) -> bytes:
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
 
     def row(y: int) -> bytes:
         colours = (paint((x + 0.5) / width, (y + 0.5) / height) for x in range(width))

@@ -30,10 +30,20 @@ def rover() -> Model:
         screw = model.joint(0, (x, 0, -0.25))
         spins[screw] = spin(side)
         for blade in range(3):
-            tips = [(x + 0.064 * wave(at), 0.064 * wave(at + 0.25), z) for at, z in ((blade / 3, -0.235), (blade / 3 + 0.15, -0.265))]
+            tips = [
+                (x + 0.064 * wave(at), 0.064 * wave(at + 0.25), z)
+                for at, z in ((blade / 3, -0.235), (blade / 3 + 0.15, -0.265))
+            ]
             steel.add(sheet([(x, 0, -0.24), (x, 0, -0.255)], tips), (1, 1), screw)
 
-        rail = [(0.02, 0.2), (-0.12, 0.24), (-0.17, 0.16), (-0.17, -0.16), (-0.12, -0.24), (0.02, -0.2)]
+        rail = [
+            (0.02, 0.2),
+            (-0.12, 0.24),
+            (-0.17, 0.16),
+            (-0.17, -0.16),
+            (-0.12, -0.24),
+            (0.02, -0.2),
+        ]
         steel.add(tube([(side * 0.135, y, z, 0.011) for y, z in rail]), (15, 5))
         frame.add(ball((side * 0.125, -0.04, 0.24), (0.034, 0.034, 0.05), 2), (4, 8))
         lamps.add(ball((side * 0.125, -0.04, 0.285), (0.028, 0.028, 0.012)), (4, 8))
@@ -47,7 +57,9 @@ def rover() -> Model:
         model.material(0xC8D0D6, 0.35, 0.6): steel,
         model.material(0xFFF6D8, glow=1): lamps,
         model.material(0xFF4030, glow=1): beacons,
-        model.material(0x0B2233, 0.15): Mesh().add(ball((0, -0.05, 0.23), (0.075, 0.07, 0.08)), (8, 10)),
+        model.material(0x0B2233, 0.15): Mesh().add(
+            ball((0, -0.05, 0.23), (0.075, 0.07, 0.08)), (8, 10)
+        ),
     }
     model.body("rover", parts)
     model.animate("run", 3, rotation=spins)

@@ -34,7 +34,11 @@ def stone(u: float, v: float) -> Vector:
 def boulder(seed: float) -> Mesh:
     def point(along: float, around: float) -> Vector:
         x, y, z = ball((0, 0, 0), (1, 1, 1), 1.25)(along, around)
-        size = 0.65 + 0.35 * noise(x / 8 + seed / 7, (y + 2 * z) / 12, 9, 9) + 0.25 * noise(y / 8, (z - x) / 8 + seed / 5, 16, 16)
+        size = (
+            0.65
+            + 0.35 * noise(x / 8 + seed / 7, (y + 2 * z) / 12, 9, 9)
+            + 0.25 * noise(y / 8, (z - x) / 8 + seed / 5, 16, 16)
+        )
         return (x * size, y * size, z * size)
 
     return Mesh().add(point, (10, 14))
@@ -46,8 +50,16 @@ def rudists(dice: random.Random) -> Mesh:
     for nth in range(9):
         x, z = (0.11 * math.sqrt(nth) * wave(0.382 * nth + shift) for shift in (0, 0.25))
         tall, girth = dice.uniform(0.35, 0.8) - 0.02 * nth, dice.uniform(0.07, 0.1)
-        outline = [(0.6, -0.2, 0.35), (1, 0.5, 0.7), (1.4, 0.95, 1.1), (1.42, 1, 0.9), (1.36, 0.9, 0)]
-        mesh.add(tube([(x * out, tall * y, z * out, girth * wide) for out, y, wide in outline]), (4, 7))
+        outline = [
+            (0.6, -0.2, 0.35),
+            (1, 0.5, 0.7),
+            (1.4, 0.95, 1.1),
+            (1.42, 1, 0.9),
+            (1.36, 0.9, 0),
+        ]
+        mesh.add(
+            tube([(x * out, tall * y, z * out, girth * wide) for out, y, wide in outline]), (4, 7)
+        )
     return mesh
 
 
@@ -60,7 +72,9 @@ def weed(dice: random.Random) -> Mesh:
             out = 0.04 + lean * step / 4 + 0.03 * wave(step / 3 + angle)
             x, z, twist = out * wave(angle), out * wave(angle + 0.25), angle + step / 9
             for side, way in zip(sides, (wide, -wide), strict=True):
-                side.append((x + way * wave(twist + 0.25), tall * step / 4 - 0.05, z - way * wave(twist)))
+                side.append(
+                    (x + way * wave(twist + 0.25), tall * step / 4 - 0.05, z - way * wave(twist))
+                )
         mesh.add(sheet(*sides), (7, 1))
     return mesh
 
@@ -75,7 +89,10 @@ def seabed() -> Model:
     def horn(top: int) -> int:
         def paint(u: float, v: float) -> Vector:
             colour = mix(rgb(0x8C7460), rgb(top), smooth(0.1, 0.6, u))
-            return shade(colour, (0.9 + 0.1 * wave(v * 7) + 0.06 * wave(u * 12)) * (1 - 0.8 * smooth(0.72, 0.9, u)))
+            return shade(
+                colour,
+                (0.9 + 0.1 * wave(v * 7) + 0.06 * wave(u * 12)) * (1 - 0.8 * smooth(0.72, 0.9, u)),
+            )
 
         return model.mesh(rudists(dice), model.material(png(32, 32, paint), 0.8))
 
@@ -93,27 +110,53 @@ def seabed() -> Model:
     boulders = [model.mesh(boulder(seed), rock) for seed in (1, 2)]
     reefs = [horn(0xF08A5A), horn(0xD870A8)]
     green = model.material(png(16, 1, lambda u, _: mix(rgb(0x2C5A2A), rgb(0xA6C84A), u)), 0.7)
-    fronds = model.mesh(weed(dice), green, lambda point: (0.16 * point[1] ** 2, 0, 0.06 * point[1] ** 2))
+    fronds = model.mesh(
+        weed(dice), green, lambda point: (0.16 * point[1] ** 2, 0, 0.06 * point[1] ** 2)
+    )
 
     # Small outcrops in the tank, where the Rover passes over them, and crags round it.
-    sites = [(x, z, 0.55) for x, z in ((-2.2, 3.2), (2.6, 4.4), (3.6, 0.6), (-4.4, 0.8), (-0.8, -3.8), (1.6, -1.6))]
+    sites = [
+        (x, z, 0.55)
+        for x, z in ((-2.2, 3.2), (2.6, 4.4), (3.6, 0.6), (-4.4, 0.8), (-0.8, -3.8), (1.6, -1.6))
+    ]
     for nth in range(13):
         x, z = (wave(nth / 13 + 0.03 + shift) for shift in (0, 0.25))
         out = dice.uniform(8, 9.5) / max(abs(x), abs(z)) ** 0.7
         sites.append((x * out, z * out, dice.uniform(1, 1.9)))
     sways = {}
     for x, z, size in sites:
-        put("boulder", dice.choice(boulders), x, z, size, size * dice.uniform(0.7, 1.3), dice.uniform(0, 360))
+        put(
+            "boulder",
+            dice.choice(boulders),
+            x,
+            z,
+            size,
+            size * dice.uniform(0.7, 1.3),
+            dice.uniform(0, 360),
+        )
         first = dice.random()
         for nth in range(4):
-            near = [at + (size + 0.3) * wave(first + nth / 4.5 + shift) for at, shift in ((x, 0), (z, 0.25))]
+            near = [
+                at + (size + 0.3) * wave(first + nth / 4.5 + shift)
+                for at, shift in ((x, 0), (z, 0.25))
+            ]
             if any(math.dist(near, clearing) < 1 for clearing in CLEARINGS):
                 continue
             if nth % 2:
                 tall = size * dice.uniform(1.5, 2.4)
-                sways[put("weed", fronds, near[0], near[1], 1 + size / 2, tall, dice.uniform(-50, 50))] = surge(x / 12)
+                sways[
+                    put("weed", fronds, near[0], near[1], 1 + size / 2, tall, dice.uniform(-50, 50))
+                ] = surge(x / 12)
             else:
                 grown = (0.45 + size / 2) * dice.uniform(0.8, 1.2)
-                put("rudists", dice.choice(reefs), near[0], near[1], grown, grown, dice.uniform(0, 360))
+                put(
+                    "rudists",
+                    dice.choice(reefs),
+                    near[0],
+                    near[1],
+                    grown,
+                    grown,
+                    dice.uniform(0, 360),
+                )
     model.animate("sway", 6, weights=sways)
     return model

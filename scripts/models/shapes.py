@@ -68,7 +68,11 @@ def ball(middle: Vector, radii: Vector, squareness: float = 1) -> Surface:
 
     def point(along: float, around: float) -> Vector:
         ring = bent(wave(along / 2))
-        way = (ring * bent(wave(around)), ring * bent(wave(around + 0.25)), bent(wave(along / 2 + 0.25)))
+        way = (
+            ring * bent(wave(around)),
+            ring * bent(wave(around + 0.25)),
+            bent(wave(along / 2 + 0.25)),
+        )
         return tuple(m + r * w for m, r, w in zip(middle, radii, way, strict=True))
 
     return point

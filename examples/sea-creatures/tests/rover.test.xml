@@ -97,7 +97,7 @@
   </test>
 
   <test name="the view goes aboard the Rover, and back behind it">
-    <expect command="camera look Rover"/>
+    <expect command="camera look Rover *"/>
     <send signal="KEY_DOWN" args="'v'"/>
     <expect command="camera follow Rover"/>
     <send signal="BUTTON_DOWN" args="'y'"/>

@@ -32,6 +32,7 @@ impl Console {
             .route("/pages/", get(assets::page))
             .route("/pages/{*path}", get(assets::page))
             .route("/v1/show.json", get(about))
+            .route("/stage/show.json", get(furnishings))
             .route("/v1/operator", get(operator::page).post(operator::press));
         if !self.headless {
             router = folder(router, "console")
@@ -74,6 +75,10 @@ async fn front_door(State(console): State<Console>, Extension(role): Extension<R
         _ => "/console/#stage",
     };
     Ok(Redirect::temporary(place).into_response())
+}
+
+async fn furnishings(State(console): State<Console>) -> Answer {
+    Ok(json(&console.show().await?.furnishings()))
 }
 
 async fn about(State(console): State<Console>, Extension(role): Extension<Role>) -> Answer {

@@ -17,7 +17,13 @@ import { decodeText, parseJson, reason } from "./text.js";
 /** @typedef {import("./model/model.js").Model} Model */
 
 /** @type {Record<string, string>} */
-const FIELDS = { file: "string", scale: "number", turn: "number", animation: "string", volume: "number" };
+const FIELDS = {
+  file: "string",
+  scale: "number",
+  turn: "number",
+  animation: "string",
+  volume: "number",
+};
 const MAX_FILE_BYTES = 256 << 20;
 const PATIENCE_MS = 120_000;
 
@@ -42,7 +48,10 @@ export class Assets {
     try {
       const written = parseJson(decodeText(await read(file)));
       if (written?.constructor !== Object) throw new Error('write it as {"name": "file", …}');
-      const entries = Object.entries(written).map(([name, value]) => [name, entry(name, value, file)]);
+      const entries = Object.entries(written).map(([name, value]) => [
+        name,
+        entry(name, value, file),
+      ]);
       this.add(Object.fromEntries(entries));
     } catch (error) {
       if (!(isOptional && error instanceof MissingError)) throw about(file, error);
@@ -65,7 +74,8 @@ export class Assets {
 
   /** @param {string} file Or the name of a built-in shape. */
   model(file) {
-    const model = this.#models.get(file) ?? load(file).catch((error) => Promise.reject(about(file, error)));
+    const model =
+      this.#models.get(file) ?? load(file).catch((error) => Promise.reject(about(file, error)));
     this.#models.set(file, model);
     return model;
   }
@@ -80,8 +90,10 @@ export class Assets {
 function entry(name, value, table) {
   const asset = typeof value === "string" ? { file: value } : { ...value };
   for (const field of new Set([...Object.keys(asset), "file"])) {
-    if (!Object.hasOwn(FIELDS, field)) throw new Error(`${name} has ${field}; the fields are ${Object.keys(FIELDS).join(", ")}`);
-    if (typeof asset[field] !== FIELDS[field]) throw new Error(`the ${field} of ${name} must be a ${FIELDS[field]}`);
+    if (!Object.hasOwn(FIELDS, field))
+      throw new Error(`${name} has ${field}; the fields are ${Object.keys(FIELDS).join(", ")}`);
+    if (typeof asset[field] !== FIELDS[field])
+      throw new Error(`the ${field} of ${name} must be a ${FIELDS[field]}`);
   }
   return { ...asset, file: isShape(asset.file) ? asset.file : beside(table, asset.file) };
 }
@@ -93,7 +105,9 @@ async function load(file) {
   const readBeside = (/** @type {string} */ other) =>
     read(beside(file, other)).catch((error) => Promise.reject(about(other, error)));
   const [, stem] = file.match(/([^/]*)\.obj$/i) ?? [];
-  const model = assemble(await (stem ? readObj(bytes, readBeside, stem) : readGltf(bytes, readBeside)));
+  const model = assemble(
+    await (stem ? readObj(bytes, readBeside, stem) : readGltf(bytes, readBeside)),
+  );
   if (model.parts.length === 0) throw new Error("it has nothing to draw");
   return model;
 }
@@ -109,6 +123,7 @@ export const about = (file, cause) => new Error(`${file}: ${reason(cause)}`, { c
  * @param {string} file
  */
 function locate(file) {
+  /** @type {string[]} */
   const parts = [];
   for (const part of file.split(/[/\\]/).filter((part) => part && part !== ".")) {
     if (part !== "..") parts.push(encodeURIComponent(part));

@@ -40,7 +40,9 @@ export class Backdrop {
       throw new Error(`the camera cannot be opened: ${reason(cause)}`, { cause });
     });
     if (turn !== this.#turn) return stream.getTracks().forEach((track) => track.stop());
-    const shown = this.#put(Object.assign(element("video", ""), { srcObject: stream, playsInline: true }));
+    const shown = this.#put(
+      Object.assign(element("video", ""), { srcObject: stream, playsInline: true }),
+    );
     this.#stream = stream;
     stream.getVideoTracks()[0].onended = () => this.#waitForCamera();
     await shown;
@@ -65,7 +67,10 @@ export class Backdrop {
     const cameras = (await devices.enumerateDevices()).filter(({ kind }) => kind === "videoinput");
     first.getTracks().forEach((track) => track.stop());
     const chosen = cameras.find(({ label }) => label.toLowerCase().includes(wanted));
-    if (!chosen) throw new Error(`none is named ${this.#wanted}, among ${cameras.map(({ label }) => label).join(", ")}`);
+    if (!chosen)
+      throw new Error(
+        `none is named ${this.#wanted}, among ${cameras.map(({ label }) => label).join(", ")}`,
+      );
     return devices.getUserMedia({ video: { ...size, deviceId: { exact: chosen.deviceId } } });
   }
 
@@ -74,6 +79,7 @@ export class Backdrop {
     this.clear();
     this.isShown = true;
     part("backdrop").append(made);
-    if (made instanceof HTMLVideoElement) await Object.assign(made, { muted: true, loop: true }).play();
+    if (made instanceof HTMLVideoElement)
+      await Object.assign(made, { muted: true, loop: true }).play();
   }
 }

@@ -28,7 +28,19 @@ export class Cast {
   /** @type {(name: string, role: import("./peer.js").Role) => void} */
   make(name, role) {
     if (this.peers.size >= MAX_PEERS) throw new Error(`a stage has at most ${MAX_PEERS} peers`);
-    this.peers.set(name, new Peer(name, role));
+    // Until it is given a model, it has the shape of its agent's body.
+    const { model, size, offset, colour, label } = this.bodies.get(name) ?? {};
+    this.peers.set(
+      name,
+      Object.assign(new Peer(name, role), {
+        model,
+        size,
+        offset,
+        colour,
+        label,
+        isBody: Boolean(model),
+      }),
+    );
     this.#counted = -Infinity;
   }
 
@@ -48,7 +60,7 @@ export class Cast {
 
   /**
    * Finds each group's members: those declared in it, and agents with its name and a number.
-   * @param {import("../client/dramaturg.js").Poses} poses
+   * @param {import("/client/dramaturg.js").Poses} poses
    * @param {number} time
    */
   count(poses, time) {
@@ -82,12 +94,14 @@ export class Cast {
    */
   figures(motion, time, seconds) {
     const grouped = [...this.#members.values()];
-    const isMade = (/** @type {string} */ name) => this.peers.has(name) || grouped.some((members) => members.has(name));
+    const isMade = (/** @type {string} */ name) =>
+      this.peers.has(name) || grouped.some((members) => members.has(name));
     const bodies = [...this.bodies.values()].filter(({ name }) => !isMade(name));
     /** @type {Figure[]} */
     const figures = [];
     for (const peer of [...this.peers.values(), ...bodies]) {
-      if (!peer.isAdded || !peer.isShown || peer.role === "light" || peer.role === "smoke") continue;
+      if (!peer.isAdded || !peer.isShown || peer.role === "light" || peer.role === "smoke")
+        continue;
       // It is left out while its model loads, and does not flash up as a box.
       if (peer.asset && !peer.model && !peer.missing) continue;
       const { model, matrix: inner, tint, opacity, isOccluder } = peer.look();
@@ -95,10 +109,16 @@ export class Cast {
       for (const name of (isGroup && this.#members.get(peer.name)) || [peer.name]) {
         if (isGroup && this.peers.has(name)) continue;
         // A model of a whole room needs no agent, and no place but the origin.
-        const stance = this.stance(name, motion) ?? (isOccluder ? { location: [0, 0, 0], turn: UNTURNED, speed: 0 } : undefined);
+        const stance =
+          this.stance(name, motion) ??
+          (isOccluder ? { location: [0, 0, 0], turn: UNTURNED, speed: 0 } : undefined);
         if (!stance) continue;
         const matrix = multiply(compose(stance.location, stance.turn), inner);
-        const label = peer.label ?? (peer.model || isOccluder ? undefined : [name, peer.missing].filter(Boolean).join(": no "));
+        const label =
+          peer.label ??
+          (peer.model || isOccluder
+            ? undefined
+            : [name, peer.missing].filter(Boolean).join(": no "));
         const moment = peer.moment(name, stance.speed, time, seconds);
         figures.push({ name, label, model, matrix, tint, opacity, isOccluder, moment });
       }

@@ -27,7 +27,8 @@ export class Device {
   constructor({ name, outlets }) {
     this.name = name;
     this.outlets = outlets;
-    for (const outlet of outlets) this.#set(outlet, outlet.type === "event" ? "" : String(outlet.first), 0, 0);
+    for (const outlet of outlets)
+      this.#set(outlet, outlet.type === "event" ? "" : String(outlet.first), 0, 0);
   }
 
   /**
@@ -39,14 +40,16 @@ export class Device {
     const named = this.#outlet(words[0]);
     const outlets = named ? [named] : this.outlets.filter(({ isMain }) => isMain);
     const rest = named ? words.slice(1) : words;
-    if (outlets[0]?.type === "event") return this.#set(outlets[0], rest.join(" ") || "sent", now, 0);
+    if (outlets[0]?.type === "event")
+      return this.#set(outlets[0], rest.join(" ") || "sent", now, 0);
     const [verb, value = "", length = "0"] = [rest[0]?.toLowerCase(), ...rest.slice(1)];
     const rgb = !named && PRIMARIES.every((name) => this.#outlet(name)) && colour(value);
     if (rgb) {
       const white = this.#outlet("white") ? Math.min(...rgb) : 0;
       [...PRIMARIES, "white"].forEach((name, at) => {
         const outlet = this.#outlet(name);
-        if (outlet) this.#set(outlet, `${100 * (at < 3 ? rgb[at] - white : white)}%`, now, time(length) ?? 0);
+        if (outlet)
+          this.#set(outlet, `${100 * (at < 3 ? rgb[at] - white : white)}%`, now, time(length) ?? 0);
       });
     }
     for (const outlet of rgb ? [] : outlets) {
@@ -63,20 +66,29 @@ export class Device {
   glow(now) {
     const level = (/** @type {Outlet | undefined} */ outlet) => outlet && this.#level(outlet, now);
     const isState = (/** @type {Outlet} */ { type }) => type === "switch" || type === "level";
-    const [red, green, blue, white = 0, dimmer] = [...PRIMARIES, "white", "dimmer"].map((name) => level(this.#outlet(name)));
+    const [red, green, blue, white = 0, dimmer] = [...PRIMARIES, "white", "dimmer"].map((name) =>
+      level(this.#outlet(name)),
+    );
     if (red !== undefined && green !== undefined && blue !== undefined) {
       return [red, green, blue].map((share) => Math.min(share + white, 1) * (dimmer ?? 1));
     }
-    const main = level(this.outlets.find((it) => it.isMain && isState(it)) ?? this.outlets.find(isState)) ?? 0;
+    const main =
+      level(this.outlets.find((it) => it.isMain && isState(it)) ?? this.outlets.find(isState)) ?? 0;
     return [main, main, main];
   }
 
   /** @param {number} now */
   describe(now) {
     const said = this.outlets.flatMap((outlet) => {
-      const [level, isMain] = [this.#level(outlet, now), outlet.isMain && !PRIMARIES.includes(outlet.name)];
+      const [level, isMain] = [
+        this.#level(outlet, now),
+        outlet.isMain && !PRIMARIES.includes(outlet.name),
+      ];
       const states = { switch: level ? "on" : "off", level: `${Math.round(level * 100)}%` };
-      const state = outlet.type === "switch" || outlet.type === "level" ? states[outlet.type] : this.#courses.get(outlet)?.text;
+      const state =
+        outlet.type === "switch" || outlet.type === "level"
+          ? states[outlet.type]
+          : this.#courses.get(outlet)?.text;
       const isTelling = isMain || level > 0 || !(outlet.type in states);
       return state && isTelling ? [isMain ? state : `${outlet.name} ${state}`] : [];
     });
@@ -92,18 +104,34 @@ export class Device {
   #level(outlet, now) {
     const course = this.#courses.get(outlet);
     if (!course || now >= course.until) return 0;
-    return course.from + (course.to - course.from) * (course.seconds ? clamp((now - course.start) / course.seconds, 0, 1) : 1);
+    return (
+      course.from +
+      (course.to - course.from) *
+        (course.seconds ? clamp((now - course.start) / course.seconds, 0, 1) : 1)
+    );
   }
 
   /** @type {(outlet: Outlet, word: string, now: number, seconds: number, pulse?: number) => void} */
   #set(outlet, word, now, seconds, pulse = Infinity) {
     const [low, high] = outlet.range;
-    const folded = word.toLowerCase().replace(/^(on|true)$/, "100%").replace(/^(off|false)$/, "0%");
-    const share = folded.endsWith("%") ? (number(folded.slice(0, -1)) ?? NaN) / 100 : ((number(word) ?? NaN) - low) / (high - low);
+    const folded = word
+      .toLowerCase()
+      .replace(/^(on|true)$/, "100%")
+      .replace(/^(off|false)$/, "0%");
+    const share = folded.endsWith("%")
+      ? (number(folded.slice(0, -1)) ?? NaN) / 100
+      : ((number(word) ?? NaN) - low) / (high - low);
     const to = outlet.type === "text" || outlet.type === "event" ? 0 : share;
     if (!(to >= 0 && to <= 1)) return;
     const until = now + Math.min(pulse, outlet.longest ?? Infinity);
-    this.#courses.set(outlet, { from: this.#level(outlet, now), to, start: now, seconds, until, text: word });
+    this.#courses.set(outlet, {
+      from: this.#level(outlet, now),
+      to,
+      start: now,
+      seconds,
+      until,
+      text: word,
+    });
   }
 }
 

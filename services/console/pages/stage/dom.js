@@ -34,7 +34,8 @@ export function picture(tag, url, name) {
   const made = Object.assign(element(tag, ""), tag === "img" ? { alt: "" } : { playsInline: true });
   const ready = new Promise((resolve, reject) => {
     made.onload = made.onloadeddata = resolve;
-    made.onerror = () => reject(new Error(`${name}: it is missing, or is not a picture that this browser reads`));
+    made.onerror = () =>
+      reject(new Error(`${name}: it is missing, or is not a picture that this browser reads`));
   });
   made.src = url;
   return { made, ready };

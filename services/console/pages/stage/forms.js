@@ -25,7 +25,9 @@ const MAX_SECONDS = 24 * 3600;
 
 /** @param {string} word */
 export function number(word) {
-  return /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(word) && Number.isFinite(+word) ? +word : undefined;
+  return /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(word) && Number.isFinite(+word)
+    ? +word
+    : undefined;
 }
 
 /** @param {string} word */
@@ -37,7 +39,9 @@ export function colour(word) {
 /** @param {string} word In seconds. */
 export function time(word) {
   const unit = word.match(/[a-z]*$/i)?.[0] ?? "";
-  const seconds = (number(word.slice(0, word.length - unit.length)) ?? NaN) * (SECONDS.get(unit.toLowerCase()) ?? NaN);
+  const seconds =
+    (number(word.slice(0, word.length - unit.length)) ?? NaN) *
+    (SECONDS.get(unit.toLowerCase()) ?? NaN);
   return seconds >= 0 && seconds <= MAX_SECONDS ? seconds : undefined;
 }
 
@@ -87,19 +91,24 @@ const VALUES = {
 };
 
 /** @type {(token: string, word: string | undefined) => boolean} */
-const isSaid = (token, word) => token.split("|").includes(word?.toLowerCase().replace(/^color$/, "colour") ?? "");
+const isSaid = (token, word) =>
+  token.split("|").includes(word?.toLowerCase().replace(/^color$/, "colour") ?? "");
 /** @param {string} token */
 const isValue = (token) => /^[A-Z]+…?$/.test(token);
 
 /** @type {(token: string, words: string[]) => unknown} */
-const read = (token, words) => (words.length ? (VALUES[token] ?? single((word) => word))(words) : undefined);
+const read = (token, words) =>
+  words.length ? (VALUES[token] ?? single((word) => word))(words) : undefined;
 
 /**
  * @param {string[]} tokens
  * @param {string[]} words It uses them up.
  */
 function match(tokens, words) {
-  const [values, options] = [/** @type {unknown[]} */ ([]), /** @type {Record<string, unknown>} */ ({})];
+  const [values, options] = [
+    /** @type {unknown[]} */ ([]),
+    /** @type {Record<string, unknown>} */ ({}),
+  ];
   /** @type {string[][]} */
   const named = [];
   for (const token of tokens) {
@@ -119,7 +128,8 @@ function match(tokens, words) {
   while (words.length) {
     const word = words.shift();
     const [name, token] = named.find(([name]) => isSaid(name, word)) ?? [];
-    if (!name || (options[name] = token ? read(token, words) : true) === undefined) return undefined;
+    if (!name || (options[name] = token ? read(token, words) : true) === undefined)
+      return undefined;
   }
   return [...values, options];
 }
@@ -152,5 +162,9 @@ export function dispatch(forms, words) {
   };
   const best = Math.max(...Object.keys(forms).map(agreement));
   if (best === 0) throw new Error("the stage has no such command");
-  throw new Error(`write ${Object.keys(forms).filter((form) => agreement(form) === best).join(", or ")}`);
+  throw new Error(
+    `write ${Object.keys(forms)
+      .filter((form) => agreement(form) === best)
+      .join(", or ")}`,
+  );
 }

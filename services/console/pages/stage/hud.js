@@ -2,8 +2,23 @@
 
 import { css, element, part, picture } from "./dom.js";
 import { drawRadar } from "./radar.js";
+import { parseJson } from "./text.js";
 
-const PARTS = ["text", "title", "help", "subtitle", "panel", "image", "video", "radar", "crosshair", "readouts", "buttons"];
+const PARTS = [
+  "text",
+  "title",
+  "help",
+  "subtitle",
+  "panel",
+  "image",
+  "video",
+  "radar",
+  "table",
+  "clock",
+  "crosshair",
+  "readouts",
+  "buttons",
+];
 /** A subtitle stays for a second, and as long again as it takes to read. */
 const LETTERS_A_SECOND = 15;
 const MAX_ROWS = 32;
@@ -68,9 +83,14 @@ export class Hud {
 
   /** @type {(text: string, speaker?: string, seconds?: number) => Promise<void>} */
   subtitle(text, speaker, seconds = 1 + text.length / LETTERS_A_SECOND) {
-    this.#fill("subtitle", text ? element("p", "", speaker ? element("b", "", speaker) : undefined, text) : undefined);
+    this.#fill(
+      "subtitle",
+      text ? element("p", "", speaker ? element("b", "", speaker) : undefined, text) : undefined,
+    );
     const timer = setTimeout(() => this.clear("subtitle"), seconds * 1000);
-    return new Promise((resolve) => this.#endings.set("subtitle", () => resolve(clearTimeout(timer))));
+    return new Promise((resolve) =>
+      this.#endings.set("subtitle", () => resolve(clearTimeout(timer))),
+    );
   }
 
   /** @type {(title: string, text: string, image?: string) => Promise<void>} */
@@ -94,13 +114,30 @@ export class Hud {
       // A page that nobody has touched may play only in silence.
       const play = () => made.play().catch(() => Object.assign(made, { muted: true }).play());
       ready.then(() => (made.isConnected ? play() : undefined)).catch(reject);
-      made.addEventListener("error", () => reject(new Error(`${asset}: it is missing, or is not a video that this browser plays`)));
+      made.addEventListener("error", () =>
+        reject(new Error(`${asset}: it is missing, or is not a video that this browser plays`)),
+      );
     });
   }
 
   /** @type {(json: string, range?: number) => void} */
   radar(json, range) {
     drawRadar(part("radar"), json, range);
+  }
+
+  /** @param {string} text */
+  clock(text) {
+    this.#fill("clock", element("p", "", text));
+  }
+
+  /** @param {string} json A list of rows. */
+  table(json) {
+    const rows = parseJson(json);
+    if (!Array.isArray(rows) || !rows.every(Array.isArray))
+      throw new Error("write the table as a list of lists");
+    const line = (/** @type {unknown[]} */ row) =>
+      element("tr", "", ...row.slice(0, MAX_ROWS).map((cell) => element("td", "", String(cell))));
+    this.#fill("table", ...rows.slice(0, MAX_ROWS).map(line));
   }
 
   crosshair() {

@@ -2,7 +2,7 @@
 
 import { clamp } from "./math.js";
 
-/** @typedef {import("../client/dramaturg.js").Value} Value */
+/** @typedef {import("/client/dramaturg.js").Value} Value */
 /**
  * @typedef {object} Listener
  * @property {(signal: string, ...args: Value[]) => void} signal
@@ -17,7 +17,16 @@ const SLOP = 5;
 const [DEAD_ZONE, STICK_STEP] = [0.15, 0.05];
 /** By place on the keyboard, so that they lie together in any layout. */
 const STEERING = new Map(
-  Object.entries({ ArrowLeft: [-1, 0], KeyA: [-1, 0], ArrowRight: [1, 0], KeyD: [1, 0], ArrowUp: [0, 1], KeyW: [0, 1], ArrowDown: [0, -1], KeyS: [0, -1] }),
+  Object.entries({
+    ArrowLeft: [-1, 0],
+    KeyA: [-1, 0],
+    ArrowRight: [1, 0],
+    KeyD: [1, 0],
+    ArrowUp: [0, 1],
+    KeyW: [0, 1],
+    ArrowDown: [0, -1],
+    KeyS: [0, -1],
+  }),
 );
 const BUTTONS = "a b x y lb rb lt rt back start ls rs up down left right home".split(" ");
 
@@ -42,7 +51,8 @@ export class Input {
     addEventListener("keydown", (event) => this.#keyDown(event));
     addEventListener("keyup", ({ code }) => this.#keyUp(code));
     // A key that is let go in another window would otherwise stay down for ever.
-    for (const event of ["blur", "pagehide"]) addEventListener(event, () => [...this.#keys.keys()].forEach((code) => this.#keyUp(code)));
+    for (const event of ["blur", "pagehide"])
+      addEventListener(event, () => [...this.#keys.keys()].forEach((code) => this.#keyUp(code)));
 
     surface.onpointerdown = ({ pointerId: id, clientX: x, clientY: y, button }) => {
       if (button !== 0 || this.#press) return;
@@ -52,17 +62,25 @@ export class Input {
     surface.onpointermove = (event) => this.#move(event);
     surface.onpointerup = surface.onpointercancel = ({ pointerId, type, clientX, clientY }) => {
       if (pointerId !== this.#press?.id) return;
-      if (!this.#press.isDrag && type === "pointerup") listener.click(clientX / innerWidth, clientY / innerHeight);
+      if (!this.#press.isDrag && type === "pointerup")
+        listener.click(clientX / innerWidth, clientY / innerHeight);
       this.#press = undefined;
     };
-    surface.addEventListener("wheel", ({ deltaY }) => listener.nudge(0, 0, 1.1 ** Math.sign(deltaY)), { passive: true });
+    surface.addEventListener(
+      "wheel",
+      ({ deltaY }) => listener.nudge(0, 0, 1.1 ** Math.sign(deltaY)),
+      { passive: true },
+    );
     setInterval(() => this.#beat(), BEAT_MS);
   }
 
   /** @param {KeyboardEvent} event */
   #keyDown(event) {
     const { key, code, ctrlKey, metaKey, altKey, target } = event;
-    const pressesButton = target instanceof HTMLElement && target.matches("button, summary") && [" ", "Enter"].includes(key);
+    const pressesButton =
+      target instanceof HTMLElement &&
+      target.matches("button, summary") &&
+      [" ", "Enter"].includes(key);
     if (ctrlKey || metaKey || altKey || pressesButton || /^(Tab|F\d+)$/.test(key)) return;
     event.preventDefault();
     if (key === "+" || key === "-") this.#listener.nudge(0, 0, key === "+" ? 0.9 : 1.1);
@@ -85,7 +103,8 @@ export class Input {
   /** @param {PointerEvent} event */
   #move({ pointerId, clientX: x, clientY: y }) {
     const press = this.#press;
-    if (pointerId !== press?.id || (!press.isDrag && Math.hypot(x - press.x, y - press.y) < SLOP)) return;
+    if (pointerId !== press?.id || (!press.isDrag && Math.hypot(x - press.x, y - press.y) < SLOP))
+      return;
     const [dx, dy] = [x - press.x, y - press.y].map((pixels) => (100 * pixels) / innerHeight);
     Object.assign(press, { x, y, isDrag: true });
     this.#dragged = [this.#dragged[0] + dx, this.#dragged[1] + dy];
@@ -93,17 +112,26 @@ export class Input {
   }
 
   #beat() {
-    if (this.#dragged.some(Boolean)) this.#listener.signal("DRAG", ...this.#dragged.map((n) => Math.round(n * 100) / 100));
+    if (this.#dragged.some(Boolean))
+      this.#listener.signal("DRAG", ...this.#dragged.map((n) => Math.round(n * 100) / 100));
     this.#dragged = [0, 0];
 
     const pads = [...(navigator.getGamepads?.() ?? [])].filter((pad) => pad !== null);
-    const down = new Set(pads.flatMap((pad) => pad.buttons.flatMap(({ pressed }, at) => (pressed ? (BUTTONS[at] ?? String(at)) : []))));
-    for (const name of down) if (!this.#buttons.has(name)) this.#listener.signal("BUTTON_DOWN", name);
+    const down = new Set(
+      pads.flatMap((pad) =>
+        pad.buttons.flatMap(({ pressed }, at) => (pressed ? (BUTTONS[at] ?? String(at)) : [])),
+      ),
+    );
+    for (const name of down)
+      if (!this.#buttons.has(name)) this.#listener.signal("BUTTON_DOWN", name);
     for (const name of this.#buttons) if (!down.has(name)) this.#listener.signal("BUTTON_UP", name);
     this.#buttons = down;
     ["left", "right"].forEach((stick, at) => {
-      const tilt = (/** @type {number} */ axis) => pads.map((pad) => pad.axes[axis]).find((n) => Math.abs(n) > DEAD_ZONE) ?? 0;
-      const axes = [tilt(2 * at), -tilt(2 * at + 1)].map((n) => Math.round(n / STICK_STEP) / (1 / STICK_STEP) + 0);
+      const tilt = (/** @type {number} */ axis) =>
+        pads.map((pad) => pad.axes[axis]).find((n) => Math.abs(n) > DEAD_ZONE) ?? 0;
+      const axes = [tilt(2 * at), -tilt(2 * at + 1)].map(
+        (n) => Math.round(n / STICK_STEP) / (1 / STICK_STEP) + 0,
+      );
       if (this.#changes(stick, axes)) this.#listener.signal("STICK", stick, ...axes);
     });
     const [x, y] = this.#steer();
@@ -111,8 +139,17 @@ export class Input {
   }
 
   #steer() {
-    const pushes = [this.#axes.get("left"), ...[...this.#keys.keys()].map((code) => STEERING.get(code))];
-    const axes = [0, 1].map((axis) => clamp(pushes.reduce((sum, push) => sum + (push?.[axis] ?? 0), 0), -1, 1));
+    const pushes = [
+      this.#axes.get("left"),
+      ...[...this.#keys.keys()].map((code) => STEERING.get(code)),
+    ];
+    const axes = [0, 1].map((axis) =>
+      clamp(
+        pushes.reduce((sum, push) => sum + (push?.[axis] ?? 0), 0),
+        -1,
+        1,
+      ),
+    );
     if (this.#changes("steering", axes)) this.#listener.signal("STEER", ...axes);
     return axes;
   }

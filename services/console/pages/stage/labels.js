@@ -11,7 +11,8 @@ const MAX_LABELS = 24;
  * @param {import("./view.js").View} view
  */
 export function drawLabels(figures, view) {
-  const far = (/** @type {import("./cast.js").Figure} */ { matrix }) => distance(matrix.slice(12), view.location);
+  const far = (/** @type {import("./cast.js").Figure} */ { matrix }) =>
+    distance(matrix.slice(12), view.location);
   const named = figures.filter(({ label, matrix }) => label && view.sees(matrix.slice(12, 15), 1));
   const labels = named
     .sort((a, b) => far(a) - far(b))
@@ -26,7 +27,9 @@ export function drawLabels(figures, view) {
   const layer = part("labels");
   while (layer.children.length > labels.length) layer.lastChild?.remove();
   labels.forEach(({ label, top }, at) => {
-    const tag = /** @type {HTMLElement} */ (layer.children[at] ?? layer.appendChild(element("span", "")));
+    const tag = /** @type {HTMLElement} */ (
+      layer.children[at] ?? layer.appendChild(element("span", ""))
+    );
     const [x, y] = view.project(top);
     if (tag.textContent !== label) tag.textContent = label;
     tag.style.translate = `${100 * x}vw ${100 * y}vh`;

@@ -1,6 +1,6 @@
 // The page: it joins the show, obeys its commands, and draws it, for as long as it is open.
 
-import { connect, DramaturgError, RefusedError } from "../client/dramaturg.js";
+import { connect, DramaturgError, RefusedError } from "/client/dramaturg.js";
 import { Rack } from "./devices.js";
 import { element, part, sleep } from "./dom.js";
 import { Renderer } from "./draw/renderer.js";
@@ -12,7 +12,7 @@ import { Stage } from "./stage.js";
 import { reason } from "./text.js";
 import { obey } from "./vocabulary.js";
 
-/** @typedef {import("../client/dramaturg.js").Client} Client */
+/** @typedef {import("/client/dramaturg.js").Client} Client */
 
 const MAX_PROBLEMS = 20;
 
@@ -22,7 +22,7 @@ const groups = query.get("group")?.split(",").filter(Boolean) ?? [];
 const canvas = /** @type {HTMLCanvasElement} */ (part("view"));
 const audio = new AudioContext();
 
-/** @type {{client?: Client, poses?: import("../client/dramaturg.js").Poses, stage?: Stage}} */
+/** @type {{client?: Client, poses?: import("/client/dramaturg.js").Poses, stage?: Stage}} */
 const live = {};
 let rack = new Rack([]);
 /** What to say while no poses come. */
@@ -36,7 +36,8 @@ function complain(error) {
   console.warn(`stage: ${text}`);
   list.append(element("li", "", text));
   if (list.children.length > MAX_PROBLEMS) list.firstChild?.remove();
-  part("problem-count").textContent = `${list.children.length} problem${list.children.length > 1 ? "s" : ""}`;
+  part("problem-count").textContent =
+    `${list.children.length} problem${list.children.length > 1 ? "s" : ""}`;
 }
 
 /** @type {import("./stage.js").House["send"]} */
@@ -46,7 +47,9 @@ function send(to, signal, ...args) {
   const isRelease = signal.endsWith("_UP") || args.slice(-2).every((arg) => arg === 0);
   if (isViewer || !(live.poses?.get("SYSTEM") || (isRelease && args.length))) return;
   try {
-    live.client?.send(to, signal, ...args).catch((error) => error instanceof RefusedError && complain(error));
+    live.client
+      ?.send(to, signal, ...args)
+      .catch((error) => error instanceof RefusedError && complain(error));
   } catch (error) {
     if (!(error instanceof DramaturgError)) throw error;
   }
@@ -58,7 +61,9 @@ function send(to, signal, ...args) {
  */
 async function ask(route) {
   for (; ; await sleep(1)) {
-    const response = await fetch(route, { signal: AbortSignal.timeout(30_000) }).catch(() => undefined);
+    const response = await fetch(route, { signal: AbortSignal.timeout(30_000) }).catch(
+      () => undefined,
+    );
     const answer = response?.ok && (await response.json().catch(() => undefined));
     if (answer) return answer;
     if (response?.status === 401) absence = "Open this page again with the show's token.";
@@ -82,7 +87,8 @@ async function reset(renderer) {
  */
 async function watchDevices(observer) {
   for await (const { kind, to, words } of observer) {
-    if (kind === "sfx" && !to && words.length) rack.find(words[0])?.obey(words.slice(1), performance.now() / 1000);
+    if (kind === "sfx" && !to && words.length)
+      rack.find(words[0])?.obey(words.slice(1), performance.now() / 1000);
   }
 }
 
@@ -97,7 +103,12 @@ async function attend(renderer) {
   const kinds = hasSound ? ["gfx", "aud"] : ["gfx"];
   isViewer = role === "viewer";
   rack = new Rack(show.devices);
-  const client = await connect(name, { kinds, groups, timeoutMs: Infinity, onReset: () => reset(renderer) });
+  const client = await connect(name, {
+    kinds,
+    groups,
+    timeoutMs: Infinity,
+    onReset: () => reset(renderer),
+  });
   Object.assign(live, { client, poses: client.watchPoses() });
   const options = { observer: true, timeoutMs: Infinity, onReset: () => rack.reset() };
   const observer = rack.isEmpty ? undefined : connect(`${name.slice(0, 60)} devices`, options);
@@ -143,7 +154,9 @@ async function main() {
     click: (x, y) => live.stage?.click(x, y),
     nudge: (...by) => live.stage?.camera.isOrbiting && live.stage.camera.nudge(...by),
   });
-  const [fps, resolution] = ["fps", "resolution"].map((key) => Math.max(Number(query.get(key)) || 0, 0));
+  const [fps, resolution] = ["fps", "resolution"].map((key) =>
+    Math.max(Number(query.get(key)) || 0, 0),
+  );
   animate(canvas, { fps, resolution: clamp(resolution, 0, 2) }, (moment) => {
     // Every show has a SYSTEM, so its pose is the sign of life.
     const poses = live.poses?.get("SYSTEM") && live.poses;
@@ -160,7 +173,9 @@ async function main() {
     } catch (error) {
       // Two pages with one name would take it from each other for ever.
       const hasEnded = reason(error) === "the show has ended";
-      absence = hasEnded ? "The show has ended. Waiting for the next…" : `This stage has stopped: ${reason(error)}`;
+      absence = hasEnded
+        ? "The show has ended. Waiting for the next…"
+        : `This stage has stopped: ${reason(error)}`;
       if (!hasEnded) return;
     }
   }

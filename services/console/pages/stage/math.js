@@ -10,7 +10,11 @@ export const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 export const UNTURNED = [0, 0, 0, 1];
 
 /** @type {(a: Vec, b: Vec, scale?: number) => Vec} */
-export const add = (a, b, scale = 1) => [a[0] + b[0] * scale, a[1] + b[1] * scale, a[2] + b[2] * scale];
+export const add = (a, b, scale = 1) => [
+  a[0] + b[0] * scale,
+  a[1] + b[1] * scale,
+  a[2] + b[2] * scale,
+];
 /** @type {(a: Vec, b: Vec) => Vec} */
 export const subtract = (a, b) => add(a, b, -1);
 /** @type {(a: Vec, scale: number) => Vec} */
@@ -86,7 +90,10 @@ export function multiply(a, b) {
   for (let at = 0; at < 16; at++) {
     const [row, column] = [at & 3, at & 12];
     product[at] =
-      a[row] * b[column] + a[row + 4] * b[column + 1] + a[row + 8] * b[column + 2] + a[row + 12] * b[column + 3];
+      a[row] * b[column] +
+      a[row + 4] * b[column + 1] +
+      a[row + 8] * b[column + 2] +
+      a[row + 12] * b[column + 3];
   }
   return product;
 }
@@ -123,7 +130,13 @@ export function extend({ min, max }, point) {
 /** @type {(bounds: Bounds, other: Bounds, matrix: Mat) => void} */
 export function enclose(bounds, { min, max }, matrix) {
   for (let corner = 0; corner < 8; corner++) {
-    extend(bounds, transform(matrix, [0, 1, 2].map((i) => ((corner >> i) & 1 ? max : min)[i])));
+    extend(
+      bounds,
+      transform(
+        matrix,
+        [0, 1, 2].map((i) => ((corner >> i) & 1 ? max : min)[i]),
+      ),
+    );
   }
 }
 

@@ -8,14 +8,14 @@ import { add, distance, dot, fromAngles, lerp, slerp } from "./math.js";
 
 /** @typedef {import("./math.js").Vec} Vec */
 /** @typedef {{location: Vec, turn: Vec, speed: number}} Stance In metres and seconds. */
-/** @typedef {Pick<import("../client/dramaturg.js").Poses, "get">} Poses */
+/** @typedef {Pick<import("/client/dramaturg.js").Poses, "get">} Poses */
 
 /** The seconds in which 63% of a gap is closed. */
 const EASE = 0.1;
 /** A gap of more metres than this is a jump that was meant. */
 const CUT = 1.5;
 
-/** @type {(vector: import("../client/dramaturg.js").Vector, scale: number) => Vec} */
+/** @type {(vector: import("/client/dramaturg.js").Vector, scale: number) => Vec} */
 const numbers = ({ x, y, z }, scale) => [x * scale, y * scale, z * scale];
 
 export class Motion {
@@ -52,11 +52,27 @@ export class Motion {
     const last = this.#shown.get(agent);
     if (last?.frame === this.#frame) return last;
     const pose = this.#poses?.get(agent);
-    if (!pose) return last && !this.#isLive ? Object.assign(last, { frame: this.#frame, speed: 0 }) : undefined;
-    const [aim, aimedTurn] = [numbers(pose.location, 0.001), fromAngles(numbers(pose.orientation, 1))];
+    if (!pose)
+      return last && !this.#isLive
+        ? Object.assign(last, { frame: this.#frame, speed: 0 })
+        : undefined;
+    const [aim, aimedTurn] = [
+      numbers(pose.location, 0.001),
+      fromAngles(numbers(pose.orientation, 1)),
+    ];
     // A pause stops a pose, and leaves its velocity as it was.
-    const velocity = numbers(pose.linearVelocity, last && distance(last.aim, aim) === 0 ? 0 : 0.001);
-    const next = { location: aim, turn: aimedTurn, speed: Math.hypot(...velocity), aim, aimedTurn, frame: this.#frame };
+    const velocity = numbers(
+      pose.linearVelocity,
+      last && distance(last.aim, aim) === 0 ? 0 : 0.001,
+    );
+    const next = {
+      location: aim,
+      turn: aimedTurn,
+      speed: Math.hypot(...velocity),
+      aim,
+      aimedTurn,
+      frame: this.#frame,
+    };
     const expected = last && add(last.location, velocity, this.#seconds);
     if (expected && distance(expected, aim) < CUT && !this.#tracked.has(agent)) {
       const share = 1 - Math.exp(-this.#seconds / EASE);

@@ -16,6 +16,8 @@ const STAND_IN_SIZE = [0.4, 0.4, 0.4];
 export class Peer {
   isAdded = false;
   isShown = false;
+  /** Its looks are those of a `<body>`. */
+  isBody = false;
   /** @type {Model | undefined} */
   model;
   /** @type {import("./assets.js").Asset | undefined} */
@@ -61,7 +63,10 @@ export class Peer {
   look() {
     const model = this.model ?? shape("box");
     const { scale = 1, turn = 0 } = (this.model && this.asset) || {};
-    const [size, own] = [this.size ?? (this.model ? undefined : STAND_IN_SIZE), subtract(model.bounds.max, model.bounds.min)];
+    const [size, own] = [
+      this.size ?? (this.model ? undefined : STAND_IN_SIZE),
+      subtract(model.bounds.max, model.bounds.min),
+    ];
     const scales = own.map((length, i) => this.scale * (size && length ? size[i] / length : scale));
     const matrix = compose([0, 0, 0], turn ? fromAngles([turn, 0, 0]) : UNTURNED, scales);
     const colour = this.colour ?? (this.model ? undefined : hue(this.name));
@@ -85,9 +90,17 @@ export class Peer {
     const clips = this.model?.clips;
     if (!clips?.size) return undefined;
     const isWalking = !this.clip && speed > AMBLE && clips.has("walk");
-    const clip = clips.get(this.clip?.name ?? (isWalking ? "walk" : (this.asset?.animation ?? "idle")));
+    const clip = clips.get(
+      this.clip?.name ?? (isWalking ? "walk" : (this.asset?.animation ?? "idle")),
+    );
     // Members of a group are out of step.
-    const stroke = this.#strokes.get(member) ?? { clip, seconds: 100 * share(member), row: 0, from: 0, since: BLEND };
+    const stroke = this.#strokes.get(member) ?? {
+      clip,
+      seconds: 100 * share(member),
+      row: 0,
+      from: 0,
+      since: BLEND,
+    };
     this.#strokes.set(member, stroke);
     if (stroke.clip !== clip) Object.assign(stroke, { clip, from: stroke.row, since: 0 });
     stroke.seconds += seconds * (isWalking ? Math.min(speed / STRIDE, 2.5) : 1);
@@ -95,7 +108,8 @@ export class Peer {
 
     let step = 0;
     if (clip?.seconds) {
-      const laps = (this.clip?.isLoop === false ? time - this.clip.start : stroke.seconds) / clip.seconds;
+      const laps =
+        (this.clip?.isLoop === false ? time - this.clip.start : stroke.seconds) / clip.seconds;
       step = clip.steps * (this.clip?.isLoop === false ? Math.min(Math.max(laps, 0), 1) : laps % 1);
     }
     stroke.row = (clip?.row ?? 0) + Math.floor(step);
@@ -105,7 +119,8 @@ export class Peer {
 
   /** @param {Set<string>} members Those that are left. */
   keepOnly(members) {
-    for (const member of this.#strokes.keys()) if (!members.has(member)) this.#strokes.delete(member);
+    for (const member of this.#strokes.keys())
+      if (!members.has(member)) this.#strokes.delete(member);
   }
 }
 
@@ -114,7 +129,10 @@ export class Peer {
  * @param {string} name
  */
 function share(name) {
-  const hash = [...name].reduce((sum, letter) => Math.imul(sum ^ letter.charCodeAt(0), 0x9e3779b1), 7);
+  const hash = [...name].reduce(
+    (sum, letter) => Math.imul(sum ^ letter.charCodeAt(0), 0x9e3779b1),
+    7,
+  );
   return (hash >>> 0) / 2 ** 32;
 }
 

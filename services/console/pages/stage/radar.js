@@ -12,8 +12,10 @@ const MAX_BLIPS = 256;
  */
 export function drawRadar(radar, json, range = 10) {
   const blips = parseJson(json);
-  const isBlip = (/** @type {any} */ blip) => Array.isArray(blip) && Number.isFinite(blip[1]) && Number.isFinite(blip[2]);
-  if (!Array.isArray(blips) || !blips.every(isBlip)) throw new Error("write the blips as [[name, right, ahead], …]");
+  const isBlip = (/** @type {any} */ blip) =>
+    Array.isArray(blip) && Number.isFinite(blip[1]) && Number.isFinite(blip[2]);
+  if (!Array.isArray(blips) || !blips.every(isBlip))
+    throw new Error("write the blips as [[name, right, ahead], …]");
   if (blips.length > MAX_BLIPS) throw new Error(`a radar has at most ${MAX_BLIPS} blips`);
   if (!radar.firstChild) radar.append(element("div", "sweep"), element("div", "viewer"));
 
@@ -21,7 +23,9 @@ export function drawRadar(radar, json, range = 10) {
   const old = [...radar.querySelectorAll(".blip")];
   for (const [name, right, ahead] of blips) {
     const at = old.findIndex((blip) => blip.textContent === String(name));
-    const blip = /** @type {HTMLElement} */ (at < 0 ? element("div", "blip", element("span", "", String(name))) : old.splice(at, 1)[0]);
+    const blip = /** @type {HTMLElement} */ (
+      at < 0 ? element("div", "blip", element("span", "", String(name))) : old.splice(at, 1)[0]
+    );
     const scale = 44 / Math.max(range, Math.hypot(right, ahead));
     Object.assign(blip.style, { left: `${50 + right * scale}%`, top: `${50 - ahead * scale}%` });
     if (at < 0) radar.append(blip);

@@ -21,7 +21,11 @@ import { Peer, hue } from "./peer.js";
 
 /** @param {Origin} origin */
 function placing({ scale, orientation, location }) {
-  return compose(times(location, 0.001), fromAngles(orientation), times([scale, scale, scale], 0.001));
+  return compose(
+    times(location, 0.001),
+    fromAngles(orientation),
+    times([scale, scale, scale], 0.001),
+  );
 }
 
 export class Scenery {
@@ -55,9 +59,19 @@ export class Scenery {
       const offset = compose(times(body.offset, 0.001));
       return body.agents.map((name) => {
         const look = body.shape
-          ? { model: shape(body.shape), size: body.size && times(body.size, 0.001), offset, colour: hue(name), label: name }
+          ? {
+              model: shape(body.shape),
+              size: body.size && times(body.size, 0.001),
+              offset,
+              colour: hue(name),
+              label: name,
+            }
           : { model: own?.model, offset: own ? multiply(offset, own.matrix) : offset };
-        return Object.assign(new Peer(name, "character"), look, { isAdded: true, isShown: true });
+        return Object.assign(new Peer(name, "character"), look, {
+          isAdded: true,
+          isShown: true,
+          isBody: true,
+        });
       });
     });
     return (await Promise.all(peers)).flat();
@@ -68,7 +82,9 @@ export class Scenery {
    * @param {"show" | "hide" | "occlude"} wish
    */
   set(name, wish) {
-    const isKnown = this.#scenes.some(({ file, model }) => file === name || model.parts.some((part) => part.name === name));
+    const isKnown = this.#scenes.some(
+      ({ file, model }) => file === name || model.parts.some((part) => part.name === name),
+    );
     if (!isKnown) throw new Error(`there is no peer, scene or object named ${name}`);
     this.#wishes.set(name, wish);
     this.#arrange();
@@ -87,9 +103,15 @@ export class Scenery {
   #arrange() {
     this.instances = this.#scenes.flatMap(({ file, model, matrix }) => {
       const wish = (/** @type {string} */ name) =>
-        this.#taken.has(name) ? "hide" : (this.#wishes.get(name) ?? this.#wishes.get(file) ?? "show");
+        this.#taken.has(name)
+          ? "hide"
+          : (this.#wishes.get(name) ?? this.#wishes.get(file) ?? "show");
       return ["show", "occlude"]
-        .map((way) => ({ model: excerpt(model, ({ name }) => wish(name) === way), matrix, isOccluder: way === "occlude" }))
+        .map((way) => ({
+          model: excerpt(model, ({ name }) => wish(name) === way),
+          matrix,
+          isOccluder: way === "occlude",
+        }))
         .filter(({ model }) => model.parts.length);
     });
   }

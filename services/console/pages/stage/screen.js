@@ -15,7 +15,10 @@ const JUDGE_EVERY_MS = 2000;
 export function animate(canvas, { fps, resolution }, draw) {
   let [last, scale] = [performance.now(), resolution || 1];
   let judged = { time: last, frames: 0 };
-  document.addEventListener("visibilitychange", () => (judged = { time: performance.now(), frames: 0 }));
+  document.addEventListener(
+    "visibilitychange",
+    () => (judged = { time: performance.now(), frames: 0 }),
+  );
 
   const frame = () => {
     const now = performance.now();
@@ -30,10 +33,17 @@ export function animate(canvas, { fps, resolution }, draw) {
       }
       judged = { time: now, frames: 0 };
     }
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio * scale));
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
+      Math.round(side * devicePixelRatio * scale),
+    );
     if (width && height) {
-      if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-      draw({ time: now / 1000, seconds: (now - last) / 1000, aspect: canvas.clientWidth / canvas.clientHeight });
+      if (canvas.width !== width || canvas.height !== height)
+        Object.assign(canvas, { width, height });
+      draw({
+        time: now / 1000,
+        seconds: (now - last) / 1000,
+        aspect: canvas.clientWidth / canvas.clientHeight,
+      });
     }
     last = now;
   };

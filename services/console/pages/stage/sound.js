@@ -17,6 +17,9 @@ import { Interrupted } from "./hud.js";
  * @property {Set<Voice>} voices
  */
 
+/** What stands for the asset of a line that is said. */
+export const SPEECH = "";
+
 const MAX_VOICES = 128;
 /** Within this many metres, a sound has its full level. */
 const REACH = 2;
@@ -39,9 +42,13 @@ export class Sound {
    * @param {string} folder Of the sounds that the asset table does not name.
    */
   constructor(context, assets, folder) {
-    [this.#context, this.#assets, this.#folder] = [context, assets, folder];
+    this.#context = context;
+    this.#assets = assets;
+    this.#folder = folder;
     this.#master = new GainNode(context);
-    this.#master.connect(new DynamicsCompressorNode(context, { threshold: -3, knee: 3, ratio: 20 })).connect(context.destination);
+    this.#master
+      .connect(new DynamicsCompressorNode(context, { threshold: -3, knee: 3, ratio: 20 }))
+      .connect(context.destination);
   }
 
   /** It has something to play, and the browser waits for a click or a key. */
@@ -73,7 +80,8 @@ export class Sound {
   /** @type {(name: string, asset?: string, fade?: number) => Promise<void>} */
   async stop(name, asset, fade = 0) {
     for (const { voices } of isSystem(name) ? this.#sources.values() : [this.#source(name)]) {
-      for (const voice of voices) if (asset === undefined || voice.asset === asset) voice.stop(fade);
+      for (const voice of voices)
+        if (asset === undefined || voice.asset === asset) voice.stop(fade);
     }
     if (fade) await sleep(fade);
   }
@@ -85,9 +93,15 @@ export class Sound {
 
   /** @type {(name: string, asset: string, options: Options) => Promise<void>} */
   async loop(name, asset, options) {
-    const playing = [...this.#source(name).voices].find((voice) => voice.isLoop && voice.asset === asset);
+    const playing = [...this.#source(name).voices].find(
+      (voice) => voice.isLoop && voice.asset === asset,
+    );
     if (!playing?.gain) return this.#start(name, asset, true, options);
-    this.#glide(playing.gain, (options.volume ?? 1) * (this.#assets.find(asset).volume ?? 1), options.fade ?? 0);
+    this.#glide(
+      playing.gain,
+      (options.volume ?? 1) * (this.#assets.find(asset).volume ?? 1),
+      options.fade ?? 0,
+    );
   }
 
   /**
@@ -96,14 +110,30 @@ export class Sound {
    */
   say(name, text, options) {
     const [speech, source] = [globalThis.speechSynthesis, this.#source(name)];
-    if (!speech?.getVoices().length) return Promise.reject(Object.assign(new Interrupted(), { message: "this browser has no voice" }));
-    const volume = Math.min((options.volume ?? 1) * source.gain.gain.value * this.#master.gain.value, 1);
-    const line = Object.assign(new SpeechSynthesisUtterance(text), { lang: options.language ?? "", volume });
+    if (!speech?.getVoices().length)
+      return Promise.reject(
+        Object.assign(new Interrupted(), { message: "this browser has no voice" }),
+      );
+    const volume = Math.min(
+      (options.volume ?? 1) * source.gain.gain.value * this.#master.gain.value,
+      1,
+    );
+    const line = Object.assign(new SpeechSynthesisUtterance(text), {
+      lang: options.language ?? "",
+      volume,
+    });
     return new Promise((resolve, reject) => {
-      const voice = { asset: "", isLoop: false, stop: () => (source.voices.delete(voice), speech.cancel()) };
+      const voice = {
+        asset: SPEECH,
+        isLoop: false,
+        stop: () => (source.voices.delete(voice), speech.cancel()),
+      };
       this.#admit(source, voice, options);
       line.onend = () => (source.voices.delete(voice), resolve());
-      line.onerror = ({ error }) => (source.voices.delete(voice), reject(Object.assign(new Interrupted(), { message: error })));
+      line.onerror = ({ error }) => (
+        source.voices.delete(voice),
+        reject(Object.assign(new Interrupted(), { message: error }))
+      );
       speech.speak(line);
     });
   }
@@ -117,7 +147,8 @@ export class Sound {
     for (const [name, source] of this.#sources) {
       if (source.voices.size === 0) continue;
       const found = locate(name);
-      if (source.wasSeen && !found) for (const voice of source.voices) if (voice.isLoop) voice.stop(0);
+      if (source.wasSeen && !found)
+        for (const voice of source.voices) if (voice.isLoop) voice.stop(0);
       source.wasSeen = Boolean(found);
       if (source.place === "unmoved" && found?.some(Boolean)) source.place = "agent";
       const { gain, panner, place } = source;
@@ -132,7 +163,9 @@ export class Sound {
       // The listener stays at the origin, facing -Z, since not every browser can glide it.
       const [x, y, z] = view.local(location);
       [panner.positionX, panner.positionY, panner.positionZ].forEach((axis, i) =>
-        this.#context.state === "running" ? axis.setTargetAtTime([x, y, -z][i], this.#context.currentTime, 0.03) : (axis.value = [x, y, -z][i]),
+        this.#context.state === "running"
+          ? axis.setTargetAtTime([x, y, -z][i], this.#context.currentTime, 0.03)
+          : (axis.value = [x, y, -z][i]),
       );
     }
   }
@@ -141,7 +174,10 @@ export class Sound {
   #start(name, asset, isLoop, options) {
     const [context, source] = [this.#context, this.#source(name)];
     const { file, volume = 1 } = this.#assets.find(asset, this.#folder);
-    const [player, gain] = [new AudioBufferSourceNode(context, { loop: isLoop }), new GainNode(context, { gain: 0 })];
+    const [player, gain] = [
+      new AudioBufferSourceNode(context, { loop: isLoop }),
+      new GainNode(context, { gain: 0 }),
+    ];
     return new Promise((resolve, reject) => {
       /** @type {Voice} */
       const voice = {
@@ -160,28 +196,38 @@ export class Sound {
         if (!source.voices.has(voice)) return;
         // One that cannot be heard now is not kept for later, but still takes its time.
         if (isLoop || context.state === "running") {
-          Object.assign(player, { buffer, onended: () => gain.disconnect() }).connect(gain).connect(source.gain);
+          Object.assign(player, { buffer, onended: () => gain.disconnect() })
+            .connect(gain)
+            .connect(source.gain);
           this.#glide(gain, volume * (options.volume ?? 1), options.fade ?? 0);
           player.start();
         }
         if (!isLoop) await sleep(buffer.duration).then(() => source.voices.delete(voice));
       };
-      this.#buffer(file).then(begin).then(resolve, (error) => (source.voices.delete(voice), reject(error)));
+      this.#buffer(file)
+        .then(begin)
+        .then(resolve, (error) => (source.voices.delete(voice), reject(error)));
     });
   }
 
   /** @type {(source: Source, voice: Voice, options: Options) => void} */
   #admit({ voices }, voice, { overlap, fade = 0 }) {
     if (!voice.isLoop && !overlap) for (const other of voices) if (!other.isLoop) other.stop(fade);
-    const playing = [...this.#sources.values()].reduce((sum, source) => sum + source.voices.size, 0);
-    if (playing >= MAX_VOICES) throw new Error(`a stage plays at most ${MAX_VOICES} sounds at once`);
+    const playing = [...this.#sources.values()].reduce(
+      (sum, source) => sum + source.voices.size,
+      0,
+    );
+    if (playing >= MAX_VOICES)
+      throw new Error(`a stage plays at most ${MAX_VOICES} sounds at once`);
     voices.add(voice);
   }
 
   /** @param {string} file */
   #buffer(file) {
     const decode = () => read(file).then(({ buffer }) => this.#context.decodeAudioData(buffer));
-    const buffer = this.#buffers.get(file) ?? decode().catch((error) => (this.#buffers.delete(file), Promise.reject(about(file, error))));
+    const buffer =
+      this.#buffers.get(file) ??
+      decode().catch((error) => (this.#buffers.delete(file), Promise.reject(about(file, error))));
     this.#buffers.set(file, buffer);
     return buffer;
   }
@@ -192,7 +238,13 @@ export class Sound {
     if (known) return known;
     const panner = new PannerNode(this.#context, { panningModel: "HRTF", refDistance: REACH });
     /** @type {Source} */
-    const source = { gain: new GainNode(this.#context), panner, place: "unmoved", isPanned: false, voices: new Set() };
+    const source = {
+      gain: new GainNode(this.#context),
+      panner,
+      place: "unmoved",
+      isPanned: false,
+      voices: new Set(),
+    };
     panner.connect(this.#master);
     source.gain.connect(this.#master);
     this.#sources.set(name, source);
@@ -202,7 +254,10 @@ export class Sound {
   /** @type {(node: GainNode, level: number, seconds: number) => void} */
   #glide({ gain }, level, seconds) {
     const [now, from] = [this.#context.currentTime, gain.value];
-    gain.cancelScheduledValues(now).setValueAtTime(from, now).linearRampToValueAtTime(level, now + Math.max(seconds, GLIDE));
+    gain
+      .cancelScheduledValues(now)
+      .setValueAtTime(from, now)
+      .linearRampToValueAtTime(level, now + Math.max(seconds, GLIDE));
   }
 }
 

@@ -11,11 +11,11 @@ import { drawLabels } from "./labels.js";
 import { UNTURNED, compose, enclose, linear, noBounds, times } from "./math.js";
 import { assemble } from "./model/model.js";
 import { Motion } from "./motion.js";
+import { Peer } from "./peer.js";
 import { Scenery } from "./scenery.js";
 import { Sound } from "./sound.js";
 
-/** @typedef {import("./peer.js").Peer} Peer */
-/** @typedef {import("../client/dramaturg.js").Value} Value */
+/** @typedef {import("/client/dramaturg.js").Value} Value */
 /**
  * @typedef {object} Show What it declares.
  * @property {string} name
@@ -56,7 +56,14 @@ export class Stage {
   hud = new Hud(this.assets);
   scenery = new Scenery();
   /** @type {import("./draw/renderer.js").Air} */
-  air = { above: linear([0.05, 0.07, 0.1]), below: linear([0.1, 0.12, 0.16]), ambient: 0.5, sun: 0.7, isWater: false, hasBackdrop: false };
+  air = {
+    above: linear([0.05, 0.07, 0.1]),
+    below: linear([0.1, 0.12, 0.16]),
+    ambient: 0.5,
+    sun: 0.7,
+    isWater: false,
+    hasBackdrop: false,
+  };
   /** @type {string | undefined} The agent that hears the pointer, the keys and gamepads. */
   listener = "SYSTEM";
   /** @type {{view: import("./view.js").View, figures: import("./cast.js").Figure[]} | undefined} */
@@ -69,7 +76,8 @@ export class Stage {
    * @param {House} house
    */
   constructor(show, house) {
-    [this.#show, this.#house] = [show, house];
+    this.#show = show;
+    this.#house = house;
     this.send = house.send;
     this.hasGround = show.scenes.length === 0;
     this.backdrop = new Backdrop(house.query.get("webcam") ?? undefined);
@@ -83,7 +91,8 @@ export class Stage {
   async load() {
     const { complain } = this.#house;
     await this.assets.loadPackage("assets.json", { isOptional: true }).catch(complain);
-    for (const peer of await this.scenery.load(this.#show, this.assets, complain)) this.cast.bodies.set(peer.name, peer);
+    for (const peer of await this.scenery.load(this.#show, this.assets, complain))
+      this.cast.bodies.set(peer.name, peer);
   }
 
   close() {
@@ -94,6 +103,10 @@ export class Stage {
 
   /** @type {(peer: Peer, name: string) => Promise<void>} */
   async dress(peer, name) {
+    if (peer.isBody) {
+      const { model, size, offset, colour, label, isBody } = new Peer(peer.name, peer.role);
+      Object.assign(peer, { model, size, offset, colour, label, isBody });
+    }
     const asset = (peer.asset = { ...this.assets.find(name) });
     try {
       const model = await this.assets.model(asset.file);
@@ -108,7 +121,10 @@ export class Stage {
   async animate(peer, name, isLoop) {
     const clips = (peer.asset ? await this.assets.model(peer.asset.file) : peer.model)?.clips;
     const clip = clips?.get(name);
-    if (!clip) throw new Error(`${peer.name} has no clip named ${name}; it has ${[...(clips?.keys() ?? [])].join(", ") || "none"}`);
+    if (!clip)
+      throw new Error(
+        `${peer.name} has no clip named ${name}; it has ${[...(clips?.keys() ?? [])].join(", ") || "none"}`,
+      );
     peer.clip = { name, isLoop, start: performance.now() / 1000 };
     if (!isLoop) await sleep(clip.seconds);
   }
@@ -129,7 +145,7 @@ export class Stage {
 
   /**
    * Moves everything on, and says what to draw.
-   * @param {import("../client/dramaturg.js").Poses | undefined} poses None while the show is away.
+   * @param {import("/client/dramaturg.js").Poses | undefined} poses None while the show is away.
    * @param {import("./devices.js").Rack} rack
    * @param {{time: number, seconds: number, aspect: number}} moment
    */
@@ -139,7 +155,9 @@ export class Stage {
     if (poses) cast.count(poses, time);
     // The camera's own agent is asked for first, since it alone cuts at a sudden turn.
     if (camera.wearer) motion.ofCamera(camera.wearer);
-    const figures = cast.figures(motion, time, seconds).filter(({ name }) => name !== camera.wearer);
+    const figures = cast
+      .figures(motion, time, seconds)
+      .filter(({ name }) => name !== camera.wearer);
     const instances = [...this.scenery.instances, ...figures];
     const bounds = () => {
       const all = noBounds();
@@ -153,14 +171,23 @@ export class Stage {
 
     const placed = new Map(rack.isEmpty ? [] : figures.map((figure) => [figure.name, figure]));
     for (const peer of cast.peers.values()) {
-      if (!peer.isAdded || !peer.isShown || !["light", "smoke", "prop"].includes(peer.role)) continue;
+      if (!peer.isAdded || !peer.isShown || !["light", "smoke", "prop"].includes(peer.role))
+        continue;
       const [device, location] = [rack.find(peer.name), cast.stance(peer.name, motion)?.location];
       const glow = device?.glow(time) ?? [1, 1, 1];
       if (!location) continue;
-      if (peer.role === "light") effects.drawLamp(frame, location, peer.range, glow.map((n, i) => n * (peer.colour?.[i] ?? 1)));
-      if (peer.role === "smoke") effects.drawSmoke(frame, peer, location, Math.max(...glow), seconds);
+      if (peer.role === "light")
+        effects.drawLamp(
+          frame,
+          location,
+          peer.range,
+          glow.map((n, i) => n * (peer.colour?.[i] ?? 1)),
+        );
+      if (peer.role === "smoke")
+        effects.drawSmoke(frame, peer, location, Math.max(...glow), seconds);
       const label = `${peer.label ?? peer.name}: ${device?.describe(time)}`;
-      if (peer.role === "prop" && device) Object.assign(placed.get(peer.name) ?? {}, { label, glow: Math.max(...glow) });
+      if (peer.role === "prop" && device)
+        Object.assign(placed.get(peer.name) ?? {}, { label, glow: Math.max(...glow) });
     }
     effects.drawLines(frame, seconds);
     if (air.isWater) effects.drawMotes(frame);

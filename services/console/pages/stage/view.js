@@ -25,7 +25,12 @@ export class View {
   /** From the world to the screen. Nothing is too far to be seen. */
   get matrix() {
     const row = (/** @type {Vec} */ way) => [...way, -dot(way, this.location)];
-    const ways = [times(this.right, 1 / this.halfWidth), times(this.up, 1 / this.halfHeight), this.ahead, this.ahead];
+    const ways = [
+      times(this.right, 1 / this.halfWidth),
+      times(this.up, 1 / this.halfHeight),
+      this.ahead,
+      this.ahead,
+    ];
     const rows = ways.map(row);
     rows[2][3] -= 2 * NEAR;
     return Array.from({ length: 16 }, (_, at) => rows[at & 3][at >> 2]);
@@ -56,6 +61,12 @@ export class View {
 
   /** @type {(x: number, y: number) => Vec} The direction of a point on the screen. */
   ray(x, y) {
-    return normalize(add(add(this.ahead, this.right, (2 * x - 1) * this.halfWidth), this.up, (1 - 2 * y) * this.halfHeight));
+    return normalize(
+      add(
+        add(this.ahead, this.right, (2 * x - 1) * this.halfWidth),
+        this.up,
+        (1 - 2 * y) * this.halfHeight,
+      ),
+    );
   }
 }

@@ -2,6 +2,7 @@
 
 import { dispatch } from "./forms.js";
 import { fromAngles, linear } from "./math.js";
+import { SPEECH } from "./sound.js";
 
 /** @typedef {import("./stage.js").Stage} Stage */
 /** @typedef {Record<string, import("./forms.js").Handler>} Forms */
@@ -26,14 +27,16 @@ export function graphicsForms(stage, agent) {
   const { air, assets, backdrop, camera, cast, effects, hud, scenery } = stage;
   const hasPeer = (/** @type {string} */ name) => cast.peers.has(name) || cast.bodies.has(name);
   return {
-    "system make NAME as character|group|occluder|light|smoke|prop": (name, role) => cast.make(name, role),
+    "system make NAME as character|group|occluder|light|smoke|prop": (name, role) =>
+      cast.make(name, role),
     "system destroy NAME": (name) => cast.destroy(name),
     "system load package FILE": (file) => assets.loadPackage(file),
 
     "world add|remove agent NAME": (verb, name) => (cast.get(name).isAdded = verb === "add"),
     "world show|hide NAME": (verb, name) =>
       hasPeer(name) ? (cast.get(name).isShown = verb === "show") : scenery.set(name, verb),
-    "world occlude NAME": (name) => (hasPeer(name) ? (cast.get(name).role = "occluder") : scenery.set(name, "occlude")),
+    "world occlude NAME": (name) =>
+      hasPeer(name) ? (cast.get(name).role = "occluder") : scenery.set(name, "occlude"),
     "world background camera": () => backdrop.showCamera(),
     "world background COLOUR [COLOUR]": (above, below = above) => {
       backdrop.clear();
@@ -43,7 +46,8 @@ export function graphicsForms(stage, agent) {
     "world background ASSET": (asset) => backdrop.show(assets.url(asset), asset),
     "world fog off": () => (air.fog = undefined),
     "world fog COLOUR MM": (colour, distance) => (air.fog = { colour: linear(colour), distance }),
-    "world ambient|sun LEVEL": (/** @type {"ambient" | "sun"} */ light, level) => (air[light] = level),
+    "world ambient|sun LEVEL": (/** @type {"ambient" | "sun"} */ light, level) =>
+      (air[light] = level),
     "world water on|off": (state) => (air.isWater = state === "on"),
     "world line PLACE PLACE [colour COLOUR] [for TIME]": (from, to, options) =>
       effects.addLine(from, to, options.colour ?? [1, 0.9, 0.6], options.for ?? 0.3),
@@ -53,23 +57,28 @@ export function graphicsForms(stage, agent) {
     },
     "camera at PLACE": (location) => (camera.mount = { location }),
     "camera look ahead": () => (camera.subject = undefined),
-    "camera look PLACE": (place) => (camera.subject = place),
-    "camera look NAME": (name) => (camera.subject = name),
+    "camera look PLACE": (location) => (camera.subject = { location }),
+    "camera look NAME [offset PLACE]": (agent, { offset }) => (camera.subject = { agent, offset }),
     "camera fov DEGREES": (fov) => (camera.fov = fov),
     "camera orbit": () => (camera.mount = camera.subject = undefined),
 
-    "hud text|title|help|subtitle|panel|image|video|radar|crosshair off": (part) => hud.clear(part),
+    "hud text|title|help|subtitle|panel|image|video|radar|table|clock|crosshair off": (part) =>
+      hud.clear(part),
     "hud text TEXT…": (words) => hud.text(words.join(" ")),
     "hud title TEXT [TEXT]": (title, below) => hud.title(title, below),
     "hud help TEXT…": (hints) => hud.help(hints),
     "hud readout LABEL off": (label) => hud.readout(label),
     "hud readout LABEL TEXT": (label, value) => hud.readout(label, value),
-    "hud subtitle TEXT [by SPEAKER] [for TIME]": (text, options) => hud.subtitle(text, options.by, options.for),
+    "hud subtitle TEXT [by SPEAKER] [for TIME]": (text, options) =>
+      hud.subtitle(text, options.by, options.for),
     "hud panel TITLE TEXT [image ASSET]": (title, text, { image }) => hud.panel(title, text, image),
     "hud image|video ASSET": (part, asset) => hud.media(part, asset),
+    "hud clock TEXT": (text) => hud.clock(text),
+    "hud table JSON": (json) => hud.table(json),
     "hud radar JSON [range METRES]": (json, { range }) => hud.radar(json, range),
     "hud button LABEL off": (label) => hud.button(label),
-    "hud button LABEL SIGNAL": (label, signal) => hud.button(label, () => stage.send(agent, signal)),
+    "hud button LABEL SIGNAL": (label, signal) =>
+      hud.button(label, () => stage.send(agent, signal)),
     "hud crosshair on": () => hud.crosshair(),
     "hud flash COLOUR": (colour) => hud.flash(colour),
 
@@ -85,7 +94,9 @@ export function graphicsForms(stage, agent) {
     "NAME set range MM": (name, range) => (cast.get(name).range = range),
     "NAME at PLACE": (name, location) => (cast.get(name).location = location),
     "NAME turn ANGLES": (name, angles) => (cast.get(name).turn = fromAngles(angles)),
-    "NAME play|loop CLIP": (name, verb, clip) => stage.animate(cast.get(name), clip, verb === "loop"),
+    "NAME play|loop CLIP": (name, verb, clip) =>
+      stage.animate(cast.get(name), clip, verb === "loop"),
+    "NAME show|hide": (name, verb) => (cast.get(name).isShown = verb === "show"),
     "NAME stop": (name) => (cast.get(name).clip = undefined),
   };
 }
@@ -98,11 +109,15 @@ export function graphicsForms(stage, agent) {
 export function soundForms({ sound }) {
   return {
     "system make NAME [as ROLE]": (name) => sound.make(name),
-    "surround show|hide NAME": (verb, name) => sound.place(name, verb === "show" ? "agent" : "nowhere"),
-    "NAME play ASSET [volume LEVEL] [fade TIME] [overlap]": (name, asset, options) => sound.play(name, asset, options),
-    "NAME loop ASSET [volume LEVEL] [fade TIME]": (name, asset, options) => sound.loop(name, asset, options),
+    "surround show|hide NAME": (verb, name) =>
+      sound.place(name, verb === "show" ? "agent" : "nowhere"),
+    "NAME play ASSET [volume LEVEL] [fade TIME] [overlap]": (name, asset, options) =>
+      sound.play(name, asset, options),
+    "NAME loop ASSET [volume LEVEL] [fade TIME]": (name, asset, options) =>
+      sound.loop(name, asset, options),
     "NAME say TEXT [language TAG] [volume LEVEL] [fade TIME] [overlap]": (name, text, options) =>
       sound.say(name, text, options),
+    "NAME hush": (name) => sound.stop(name, SPEECH),
     "NAME stop [fade TIME]": (name, { fade }) => sound.stop(name, undefined, fade),
     "NAME stop ASSET [fade TIME]": (name, asset, { fade }) => sound.stop(name, asset, fade),
     "NAME set LEVEL": (name, level) => sound.fade(name, level, 0),

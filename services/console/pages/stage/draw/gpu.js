@@ -8,7 +8,14 @@ import { TABLE_WIDTH } from "./shaders.js";
 
 /** Each sampler has the texture unit of its place here. */
 export const SAMPLERS = ["table", "targets", "baseMap", "metalMap", "normalMap", "glowMap"];
-const ATTRIBUTES = /** @type {const} */ (["position", "normal", "uv", "colour", "joints", "weights"]);
+const ATTRIBUTES = /** @type {const} */ ([
+  "position",
+  "normal",
+  "uv",
+  "colour",
+  "joints",
+  "weights",
+]);
 /** An instance is three rows of a matrix, a tint and a moment, of four numbers each. */
 export const INSTANCE_NUMBERS = 20;
 export const SPRITE_NUMBERS = 8;
@@ -26,7 +33,8 @@ export class Gpu {
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
     this.gl = gl;
-    [this.#instances, this.#frame] = [gl.createBuffer(), gl.createBuffer()];
+    this.#instances = gl.createBuffer();
+    this.#frame = gl.createBuffer();
     // For meshes that lack them.
     gl.vertexAttrib4f(ATTRIBUTES.indexOf("normal"), 0, 1, 0, 0);
     gl.vertexAttrib4f(ATTRIBUTES.indexOf("colour"), 1, 1, 1, 1);
@@ -57,7 +65,10 @@ export class Gpu {
    * @param {Record<string, unknown>} features
    */
   use(shader, features = {}) {
-    const defines = Object.keys(features).reduce((all, name) => (features[name] ? `${all}#define ${name}\n` : all), "");
+    const defines = Object.keys(features).reduce(
+      (all, name) => (features[name] ? `${all}#define ${name}\n` : all),
+      "",
+    );
     const variants = this.#programs.get(shader) ?? new Map();
     const variant = variants.get(defines) ?? this.#compile(shader, defines);
     this.#programs.set(shader, variants.set(defines, variant));
@@ -74,7 +85,14 @@ export class Gpu {
         if (!numbers?.length) return;
         this.#fill(gl.ARRAY_BUFFER, numbers);
         gl.enableVertexAttribArray(at);
-        gl.vertexAttribPointer(at, Math.min((3 * numbers.length) / geometry.position.length, 4), gl.FLOAT, false, 0, 0);
+        gl.vertexAttribPointer(
+          at,
+          Math.min((3 * numbers.length) / geometry.position.length, 4),
+          gl.FLOAT,
+          false,
+          0,
+          0,
+        );
       });
       if (geometry.indices) this.#fill(gl.ELEMENT_ARRAY_BUFFER, geometry.indices);
       this.#pointAtInstances(ATTRIBUTES.length, INSTANCE_NUMBERS);
@@ -184,7 +202,9 @@ export class Gpu {
     const logs = [vertex, fragment].map((source, at) => {
       const shader = gl.createShader(at ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER);
       if (!shader) return () => "";
-      const precision = ["float", "int", "sampler2D"].map((type) => `precision highp ${type};`).join("");
+      const precision = ["float", "int", "sampler2D"]
+        .map((type) => `precision highp ${type};`)
+        .join("");
       gl.shaderSource(shader, `#version 300 es\n${defines}${precision}${source}`);
       gl.compileShader(shader);
       gl.attachShader(program, shader);
@@ -192,12 +212,17 @@ export class Gpu {
     });
     gl.linkProgram(program);
     if (!gl.getProgramParameter(program, gl.LINK_STATUS) && !gl.isContextLost()) {
-      throw new Error(`a shader did not compile: ${logs.map((log) => log()).join("")}${gl.getProgramInfoLog(program)}`);
+      throw new Error(
+        `a shader did not compile: ${logs.map((log) => log()).join("")}${gl.getProgramInfoLog(program)}`,
+      );
     }
     gl.useProgram(program);
     const places = new Map();
     /** @type {Uniforms} */
-    const uniforms = (name) => (places.has(name) ? places : places.set(name, gl.getUniformLocation(program, name))).get(name);
+    const uniforms = (name) =>
+      (places.has(name) ? places : places.set(name, gl.getUniformLocation(program, name))).get(
+        name,
+      );
     SAMPLERS.forEach((name, unit) => gl.uniform1i(uniforms(name), unit));
     return { program, uniforms };
   }

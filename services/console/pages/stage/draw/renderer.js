@@ -37,7 +37,11 @@ import { MAX_LIGHTS, MODEL, SKY, SPRITE } from "./shaders.js";
  * @property {number[]} sprites Each is a middle, a radius and a premultiplied colour.
  */
 
-const [WHITE, AT_REST, UNMOVED] = [[1, 1, 1], [0, 0, 0], [1, 0, 0, 0, 1, 0, 0, 0, 1]];
+const [WHITE, AT_REST, UNMOVED] = [
+  [1, 1, 1],
+  [0, 0, 0],
+  [1, 0, 0, 0, 1, 0, 0, 0, 1],
+];
 /** The waves repeat after this many seconds, so a float keeps its precision for months. */
 const WAVE_PERIOD = 200 * Math.PI;
 
@@ -78,17 +82,23 @@ export class Renderer {
     const isFaded = (/** @type {Instance} */ { opacity = 1 }) => opacity < 1;
     gl.enable(gl.DEPTH_TEST);
     gl.colorMask(false, false, false, false);
-    for (const batch of byModel(seen.filter(({ isOccluder }) => isOccluder))) this.#drawBatch(batch, "depth", frame);
+    for (const batch of byModel(seen.filter(({ isOccluder }) => isOccluder)))
+      this.#drawBatch(batch, "depth", frame);
     gl.colorMask(true, true, true, true);
-    for (const batch of byModel(visible.filter((it) => !isFaded(it)))) this.#drawBatch(batch, "solid", frame);
+    for (const batch of byModel(visible.filter((it) => !isFaded(it))))
+      this.#drawBatch(batch, "solid", frame);
 
     gl.enable(gl.BLEND);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.depthMask(false);
-    const far = (/** @type {Instance} */ { matrix }) => distance(matrix.slice(12), frame.view.location);
-    const sheer = visible.filter((it) => isFaded(it) || it.model.parts.some(({ material }) => material.isBlended));
+    const far = (/** @type {Instance} */ { matrix }) =>
+      distance(matrix.slice(12), frame.view.location);
+    const sheer = visible.filter(
+      (it) => isFaded(it) || it.model.parts.some(({ material }) => material.isBlended),
+    );
     sheer.sort((a, b) => far(b) - far(a));
-    for (const batch of byModel(sheer.filter((it) => !isFaded(it)))) this.#drawBatch(batch, "sheer", frame);
+    for (const batch of byModel(sheer.filter((it) => !isFaded(it))))
+      this.#drawBatch(batch, "sheer", frame);
     for (const batch of byModel(sheer.filter(isFaded))) this.#drawBatch(batch, "faded", frame);
 
     if (frame.sprites.length === 0) return;
@@ -128,7 +138,10 @@ export class Renderer {
         WATER: air.isWater,
         LAMPS: lights.length,
       };
-      const uniform = gpu.use(MODEL, { ...posing, ...(pass === "depth" ? { UNLIT: true } : shading) });
+      const uniform = gpu.use(MODEL, {
+        ...posing,
+        ...(pass === "depth" ? { UNLIT: true } : shading),
+      });
       gl.uniform4i(uniform("places"), model.stride, at, weightsAt, targets.length);
       gl.uniformMatrix3fv(uniform("uvTransform"), false, material.uvTransform ?? UNMOVED);
       gl.uniform4fv(uniform("baseColour"), material.colour);
@@ -146,16 +159,25 @@ export class Renderer {
 
 /** @param {Frame} frame */
 function constants({ view, time, air, lights }) {
-  const reach = (/** @type {Light} */ light) => distance(light.location, view.location) - light.range;
+  const reach = (/** @type {Light} */ light) =>
+    distance(light.location, view.location) - light.range;
   const nearest = [...lights].sort((a, b) => reach(a) - reach(b));
-  const slots = Array.from({ length: MAX_LIGHTS }, (_, at) => nearest[at] ?? { location: AT_REST, range: 0, colour: AT_REST });
+  const slots = Array.from(
+    { length: MAX_LIGHTS },
+    (_, at) => nearest[at] ?? { location: AT_REST, range: 0, colour: AT_REST },
+  );
   return [
     view.matrix,
     [...view.location, time % WAVE_PERIOD],
-    ...[view.ahead, times(view.right, view.halfWidth), times(view.up, view.halfHeight)].map((way) => [...way, 0]),
+    ...[view.ahead, times(view.right, view.halfWidth), times(view.up, view.halfHeight)].map(
+      (way) => [...way, 0],
+    ),
     [...air.above, air.ambient],
     // At the fog's distance, a twentieth of a thing's own light is left.
-    [...(air.fog?.colour ?? lerp(air.above, air.below, 0.5)), air.fog ? 2.08 / air.fog.distance : 0],
+    [
+      ...(air.fog?.colour ?? lerp(air.above, air.below, 0.5)),
+      air.fog ? 2.08 / air.fog.distance : 0,
+    ],
     [...air.below, air.sun],
     ...slots.map(({ location, range }) => [...location, range]),
     ...slots.map(({ colour }) => [...colour, 0]),
@@ -167,7 +189,11 @@ function constants({ view, time, air, lights }) {
  * @param {import("../view.js").View} view
  */
 function isInView({ model: { bounds, clips }, matrix: m }, view) {
-  const scale = Math.max(Math.hypot(m[0], m[1], m[2]), Math.hypot(m[4], m[5], m[6]), Math.hypot(m[8], m[9], m[10]));
+  const scale = Math.max(
+    Math.hypot(m[0], m[1], m[2]),
+    Math.hypot(m[4], m[5], m[6]),
+    Math.hypot(m[8], m[9], m[10]),
+  );
   // An animation may reach out of the box that the model has at rest.
   const radius = distance(bounds.min, bounds.max) * scale * (clips.size ? 2 : 0.5);
   return view.sees(transform(m, lerp(bounds.min, bounds.max, 0.5)), radius);
@@ -189,7 +215,8 @@ function pack(batch) {
   batch.forEach(({ matrix, tint = WHITE, opacity = 1, moment = AT_REST, glow = 0 }, nth) => {
     const start = nth * INSTANCE_NUMBERS;
     for (let i = 0; i < 12; i++) numbers[start + i] = matrix[(i >> 2) + 4 * (i & 3)];
-    for (let i = 0; i < 3; i++) [numbers[start + 12 + i], numbers[start + 16 + i]] = [tint[i], moment[i]];
+    for (let i = 0; i < 3; i++)
+      [numbers[start + 12 + i], numbers[start + 16 + i]] = [tint[i], moment[i]];
     [numbers[start + 15], numbers[start + 19]] = [opacity, glow];
   });
   return numbers;

@@ -150,9 +150,9 @@ vec3 shade(vec3 base, vec3 toEye) {
   vec3 diffuse = base * (1.0 - metal.x), specular = mix(vec3(0.04), base, metal.x);
   vec3 sun = vec3(1.0, 0.96, 0.9) * below.w, high = vec3(0.95, 1.0, 1.1), low = vec3(0.42, 0.39, 0.36);
 #ifdef WATER
-  sun *= vec3(0.75, 1.0, 0.95) * (0.62 + caustics((vPlace.xz - 0.4 * vPlace.y) * 1.5) * max(n.y, 0.0));
-  high = vec3(0.6, 1.05, 1.25);
-  low = vec3(0.3, 0.52, 0.58);
+  sun *= vec3(1.0, 1.08, 1.0) * (0.7 + caustics((vPlace.xz - 0.4 * vPlace.y) * 1.5) * max(n.y, 0.0));
+  high = vec3(0.8, 1.1, 1.25);
+  low = vec3(0.62, 0.8, 0.78);
 #endif
   vec3 light = above.w * (diffuse * mix(low, high, 0.5 + 0.5 * n.y) +
     specular * 1.4 * mix(low, high, smoothstep(-0.1 - rough, 0.1 + rough, reflect(-toEye, n).y)));
@@ -187,7 +187,12 @@ void main() {
 #ifdef GLOW_MAP
   glow *= texture(glowMap, vUv).rgb;
 #endif
-  light = mix(sky(-toEye), light + glow, clearness(distance(eye.xyz, vPlace)));
+  float far = distance(eye.xyz, vPlace);
+#ifdef WATER
+  // Red goes first.
+  light *= exp(-max(far - 2.0, 0.0) * vec3(0.13, 0.04, 0.015));
+#endif
+  light = mix(sky(-toEye), light + glow, clearness(far));
 #ifdef SHEER
   pixel = vec4(encode(light), 1.0) * base.a;
 #else

@@ -52,7 +52,8 @@ export class Container {
   }
 
   async loadBuffers() {
-    const load = (/** @type {any} */ { uri }) => (uri ? this.file(uri) : (this.#binary ?? new Uint8Array()));
+    const load = (/** @type {any} */ { uri }) =>
+      uri ? this.file(uri) : (this.#binary ?? new Uint8Array());
     this.#buffers = await Promise.all((this.json.buffers ?? []).map(load));
   }
 
@@ -97,7 +98,8 @@ export class Container {
   #numbers(accessor, Numbers) {
     const { bufferView, byteOffset = 0, componentType, count, normalized, type, sparse } = accessor;
     const [width, component] = [WIDTHS[type], COMPONENTS[componentType]];
-    if (!component || !(count * width >= 0)) throw new Error("an accessor has no known type or count");
+    if (!component || !(count * width >= 0))
+      throw new Error("an accessor has no known type or count");
     if (count * width > MAX_NUMBERS) throw new Error(`an accessor has over ${MAX_NUMBERS} numbers`);
     const [[get, size, most], numbers] = [component, new Numbers(count * width)];
     if (bufferView !== undefined) {

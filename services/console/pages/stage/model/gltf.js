@@ -9,7 +9,8 @@ import { Container } from "./container.js";
 /** @typedef {import("./model.js").Texture} Texture */
 
 /** Those that are read, and those without which a model only looks plainer. */
-const TOLERATED = /^(KHR_(materials_|lights_|texture_transform|mesh_quantization)|EXT_(texture_webp|mesh_gpu_instancing))/;
+const TOLERATED =
+  /^(KHR_(materials_|lights_|texture_transform|mesh_quantization)|EXT_(texture_webp|mesh_gpu_instancing))/;
 const MAX_NODES = 100_000;
 const PATHS = ["translation", "rotation", "scale", "weights"];
 
@@ -21,7 +22,9 @@ const PATHS = ["translation", "rotation", "scale", "weights"];
 export async function readGltf(bytes, read) {
   const file = new Container(bytes, read);
   const { json } = file;
-  const unread = json.extensionsRequired?.find((/** @type {string} */ name) => !TOLERATED.test(name));
+  const unread = json.extensionsRequired?.find(
+    (/** @type {string} */ name) => !TOLERATED.test(name),
+  );
   if (unread) throw new Error(`the extension ${unread} is not read; export without it`);
   await file.loadBuffers();
 
@@ -82,11 +85,14 @@ function walk(file) {
     places.set(index, node);
     if (mesh) {
       const name = written.name || mesh.name || ancestor || `node ${index}`;
-      const copies = instances(file, written)?.map((copy) => nodes.push({ ...copy, parent: node }) - 1);
+      const copies = instances(file, written)?.map(
+        (copy) => nodes.push({ ...copy, parent: node }) - 1,
+      );
       for (const node of copies ?? [nodes.length - 1]) placed.push({ name, node, written });
     }
     if (nodes.length > MAX_NODES) throw new Error(`it has over ${MAX_NODES} nodes`);
-    for (const index of children) open.push({ index, parent: node, ancestor: written.name || ancestor });
+    for (const index of children)
+      open.push({ index, parent: node, ancestor: written.name || ancestor });
   }
   return { nodes, places, placed };
 }
@@ -107,7 +113,11 @@ function instances(file, node) {
   return Array.from({ length: count }, (_, at) => {
     /** @type {(all: Float32Array | undefined, width: number) => number[] | undefined} */
     const nth = (all, width) => all && [...all.subarray(at * width, (at + 1) * width)];
-    return { translation: nth(translations, 3), rotation: nth(rotations, 4), scale: nth(scales, 3) };
+    return {
+      translation: nth(translations, 3),
+      rotation: nth(rotations, 4),
+      scale: nth(scales, 3),
+    };
   });
 }
 
@@ -158,10 +168,21 @@ async function readLook(file, index, texture) {
   const written = file.item("materials", index);
   const { pbrMetallicRoughness: pbr = {}, extensions = {}, alphaMode } = written;
   const older = extensions.KHR_materials_pbrSpecularGlossiness;
-  const maps = [baseMap(written), pbr.metallicRoughnessTexture, written.normalTexture, written.emissiveTexture];
-  const [base, metal, normal, glow] = await Promise.all(maps.map((map) => map && texture(map.index)));
+  const maps = [
+    baseMap(written),
+    pbr.metallicRoughnessTexture,
+    written.normalTexture,
+    written.emissiveTexture,
+  ];
+  const [base, metal, normal, glow] = await Promise.all(
+    maps.map((map) => map && texture(map.index)),
+  );
   const strength = extensions.KHR_materials_emissive_strength?.emissiveStrength ?? 1;
-  const { offset = [0, 0], rotation = 0, scale = [1, 1] } = maps[0]?.extensions?.KHR_texture_transform ?? {};
+  const {
+    offset = [0, 0],
+    rotation = 0,
+    scale = [1, 1],
+  } = maps[0]?.extensions?.KHR_texture_transform ?? {};
   const [sine, cosine] = [Math.sin(rotation), Math.cos(rotation)];
   return {
     colour: pbr.baseColorFactor ?? older?.diffuseFactor ?? [1, 1, 1, 1],
@@ -169,7 +190,16 @@ async function readLook(file, index, texture) {
     roughness: older ? 1 - (older.glossinessFactor ?? 1) : (pbr.roughnessFactor ?? 1),
     emissive: written.emissiveFactor?.map((/** @type {number} */ n) => n * strength),
     maps: { base, metal, normal, glow },
-    uvTransform: [scale[0] * cosine, -scale[0] * sine, 0, scale[1] * sine, scale[1] * cosine, 0, ...offset, 1],
+    uvTransform: [
+      scale[0] * cosine,
+      -scale[0] * sine,
+      0,
+      scale[1] * sine,
+      scale[1] * cosine,
+      0,
+      ...offset,
+      1,
+    ],
     cutoff: alphaMode === "MASK" ? (written.alphaCutoff ?? 0.5) : undefined,
     isBlended: alphaMode === "BLEND",
     isDoubleSided: Boolean(written.doubleSided),
@@ -185,7 +215,10 @@ async function readLook(file, index, texture) {
 async function readTexture(file, index) {
   const { source, sampler, extensions } = file.item("textures", index);
   const { uri, bufferView } = file.item("images", source ?? extensions?.EXT_texture_webp?.source);
-  const image = await decodeImage(uri ? await file.file(uri) : file.bytes(bufferView), `textures[${index}]`);
+  const image = await decodeImage(
+    uri ? await file.file(uri) : file.bytes(bufferView),
+    `textures[${index}]`,
+  );
   return { ...(sampler === undefined ? {} : file.item("samplers", sampler)), image };
 }
 
@@ -195,7 +228,10 @@ async function readTexture(file, index) {
  */
 export async function decodeImage(bytes, name) {
   try {
-    return await createImageBitmap(new Blob([bytes]), { premultiplyAlpha: "none", colorSpaceConversion: "none" });
+    return await createImageBitmap(new Blob([bytes]), {
+      premultiplyAlpha: "none",
+      colorSpaceConversion: "none",
+    });
   } catch (cause) {
     throw new Error(`${name} is not an image that this browser reads`, { cause });
   }
@@ -206,14 +242,24 @@ export async function decodeImage(bytes, name) {
  * @param {Map<number, number>} places
  */
 function readAnimations(file, places) {
-  return /** @type {any[]} */ (file.json.animations ?? []).map(({ name, channels, samplers }, at) => ({
-    name: name || String(at),
-    channels: /** @type {any[]} */ (channels).flatMap(({ sampler, target: { node: index, path } }) => {
-      const [node, { input, output, interpolation }] = [places.get(index), samplers[sampler]];
-      if (node === undefined || !PATHS.includes(path)) return [];
-      return { node, path, interpolation, times: file.floats(input), values: file.floats(output) };
+  return /** @type {any[]} */ (file.json.animations ?? []).map(
+    ({ name, channels, samplers }, at) => ({
+      name: name || String(at),
+      channels: /** @type {any[]} */ (channels).flatMap(
+        ({ sampler, target: { node: index, path } }) => {
+          const [node, { input, output, interpolation }] = [places.get(index), samplers[sampler]];
+          if (node === undefined || !PATHS.includes(path)) return [];
+          return {
+            node,
+            path,
+            interpolation,
+            times: file.floats(input),
+            values: file.floats(output),
+          };
+        },
+      ),
     }),
-  }));
+  );
 }
 
 /**

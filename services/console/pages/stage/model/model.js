@@ -3,7 +3,20 @@
 // Every clip is worked out beforehand, as rows of matrices in one table. An instance then needs
 // only the numbers of two rows, so a flock is one draw in which each member has its own stroke.
 
-import { IDENTITY, UNTURNED, compose, determinant, enclose, extend, lerp, multiply, noBounds, normalize, slerp, transform } from "../math.js";
+import {
+  IDENTITY,
+  UNTURNED,
+  compose,
+  determinant,
+  enclose,
+  extend,
+  lerp,
+  multiply,
+  noBounds,
+  normalize,
+  slerp,
+  transform,
+} from "../math.js";
 
 /** @typedef {import("../math.js").Vec} Vec */
 /** @typedef {import("../math.js").Mat} Mat */
@@ -88,7 +101,14 @@ export function assemble({ nodes, pieces, animations = [] }) {
     const own = measure(piece, rest);
     enclose(bounds, own, IDENTITY);
     const [at, weightsAt] = [places.get(skin ?? node) ?? 0, take(geometry.targets?.length ?? 0)];
-    return { ...piece, at, weightsAt, rest: rest[node], isMirrored: determinant(rest[node]) < 0, bounds: own };
+    return {
+      ...piece,
+      at,
+      weightsAt,
+      rest: rest[node],
+      isMirrored: determinant(rest[node]) < 0,
+      bounds: own,
+    };
   });
 
   const lengths = animations.map(({ channels }) =>
@@ -109,11 +129,14 @@ export function assemble({ nodes, pieces, animations = [] }) {
           ? [matrices[owner]]
           : owner.map(({ node, unbind }) => multiply(matrices[node], unbind));
       all.forEach((m, joint) => {
-        for (let i = 0; i < 12; i++) table[4 * (start + at + 3 * joint) + i] = m[(i >> 2) + 4 * (i & 3)];
+        for (let i = 0; i < 12; i++)
+          table[4 * (start + at + 3 * joint) + i] = m[(i >> 2) + 4 * (i & 3)];
       });
     }
     for (const { node, geometry, weightsAt } of parts) {
-      geometry.targets?.forEach((_, i) => (table[4 * (start + weightsAt + i)] = posed[node].weights?.[i] ?? 0));
+      geometry.targets?.forEach(
+        (_, i) => (table[4 * (start + weightsAt + i)] = posed[node].weights?.[i] ?? 0),
+      );
     }
   };
   writeRow(nodes);
@@ -167,7 +190,10 @@ function measure({ node, skin, geometry }, rest) {
   const box = known ?? noBounds();
   for (let at = 0; !known && at < position.length; at += 3) {
     const point = [position[at], position[at + 1], position[at + 2]];
-    extend(box, bound && joints ? transform(bound[joints[(at / 3) * 4]] ?? IDENTITY, point) : point);
+    extend(
+      box,
+      bound && joints ? transform(bound[joints[(at / 3) * 4]] ?? IDENTITY, point) : point,
+    );
   }
   if (bound) return box;
   boxes.set(geometry, box);

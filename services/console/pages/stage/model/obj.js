@@ -29,13 +29,17 @@ export async function readObj(bytes, read, unnamed) {
     const words = rest.split(/\s+/);
     if (Object.hasOwn(lists, keyword)) {
       const numbers = words.slice(0, 3).map(Number);
-      if (!numbers.every(Number.isFinite)) throw new Error(`line ${line}: a coordinate is not a number`);
+      if (!numbers.every(Number.isFinite))
+        throw new Error(`line ${line}: a coordinate is not a number`);
       lists[keyword].push(numbers);
     } else if (keyword === "f") {
-      if (words.length > MAX_CORNERS) throw new Error(`line ${line}: a face has over ${MAX_CORNERS} corners`);
+      if (words.length > MAX_CORNERS)
+        throw new Error(`line ${line}: a face has over ${MAX_CORNERS} corners`);
       const counts = [lists.v.length, lists.vt.length, lists.vn.length];
       const corners = words.map((word) =>
-        word.split("/").map((n, list) => (Number(n) < 0 ? counts[list] + Number(n) : Number(n) - 1)),
+        word
+          .split("/")
+          .map((n, list) => (Number(n) < 0 ? counts[list] + Number(n) : Number(n) - 1)),
       );
       const run = runs.get(`${name}\n${look}`) ?? { name, look, faces: [] };
       runs.set(`${name}\n${look}`, run);
@@ -55,7 +59,8 @@ export async function readObj(bytes, read, unnamed) {
   const pieces = [...runs.values()].map(({ name, look, faces }) => {
     const corners = faces.flatMap(({ line, corners }) => {
       const points = corners.map(([v]) => lists.v[v]);
-      if (points.some((point) => !point)) throw new Error(`line ${line}: a face uses a vertex that is not there`);
+      if (points.some((point) => !point))
+        throw new Error(`line ${line}: a face uses a vertex that is not there`);
       return triangulate(points).map((at) => corners[at]);
     });
     /** @type {(list: number[][], at: number, pick?: (all: number[]) => number[]) => Float32Array | undefined} */
@@ -65,7 +70,12 @@ export async function readObj(bytes, read, unnamed) {
         : undefined;
     const position = gather(lists.v, 0) ?? new Float32Array();
     const [uv, normal] = [gather(lists.vt, 1, ([u, v = 0]) => [u, 1 - v]), gather(lists.vn, 2)];
-    return { name, node: 0, geometry: { mode: 4, position, uv, normal }, material: materials.get(look) ?? PLAIN };
+    return {
+      name,
+      node: 0,
+      geometry: { mode: 4, position, uv, normal },
+      material: materials.get(look) ?? PLAIN,
+    };
   });
   return { nodes: [{}], pieces };
 }
@@ -96,13 +106,17 @@ async function readMaterials(file, read, materials) {
   for (const { keyword, rest } of statements(decodeText(await read(file)))) {
     const words = rest.split(/\s+/);
     const [r, g = r, b = r] = words.map(Number);
-    if (keyword === "newmtl") materials.set(rest, (material = { colour: [1, 1, 1, 1], isDoubleSided: true }));
+    if (keyword === "newmtl")
+      materials.set(rest, (material = { colour: [1, 1, 1, 1], isDoubleSided: true }));
     if (keyword === "kd") material.colour = [...linear([r, g, b]), material.colour[3]];
     if (keyword === "ke") material.emissive = linear([r, g, b]);
-    if (keyword === "d") [material.colour, material.isBlended] = [[...material.colour.slice(0, 3), r], r < 1];
+    if (keyword === "d")
+      [material.colour, material.isBlended] = [[...material.colour.slice(0, 3), r], r < 1];
     if (keyword === "map_kd") {
       const name = file.replace(/[^/\\]*$/, "") + (rest.startsWith("-") ? words.at(-1) : rest);
-      const image = await read(name).then((bytes) => decodeImage(bytes, name)).catch(() => undefined);
+      const image = await read(name)
+        .then((bytes) => decodeImage(bytes, name))
+        .catch(() => undefined);
       material.maps = image && { base: { image } };
     }
   }
@@ -129,7 +143,8 @@ function triangulate(points) {
   const [left, triangles] = [[...points.keys()], /** @type {number[]} */ ([])];
   for (let [at, misses] = [0, 0]; left.length > 2; at %= left.length) {
     const [a, b, c] = [0, 1, 2].map((step) => left[(at + step) % left.length]);
-    const isInside = (/** @type {number} */ p) => turn(a, b, p) > 0 && turn(b, c, p) > 0 && p !== b && turn(c, a, p) >= 0;
+    const isInside = (/** @type {number} */ p) =>
+      turn(a, b, p) > 0 && turn(b, c, p) > 0 && p !== b && turn(c, a, p) >= 0;
     // An outline that crosses itself has no ears, and is cut anyhow.
     if (misses > left.length || (turn(a, b, c) > 0 && !left.some(isInside))) {
       triangles.push(a, b, c);

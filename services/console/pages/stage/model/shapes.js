@@ -26,7 +26,12 @@ function lathe(outline, sides = SIDES) {
       if (ring) indices.push(a - sides, b - sides, b, a - sides, b, a);
     }
   });
-  return { mode: 4, position: new Float32Array(position), normal: new Float32Array(normal), indices: new Uint32Array(indices) };
+  return {
+    mode: 4,
+    position: new Float32Array(position),
+    normal: new Float32Array(normal),
+    indices: new Uint32Array(indices),
+  };
 }
 
 /** @type {(radius: number, height: number) => Geometry} */
@@ -42,14 +47,24 @@ function capsule(radius, height) {
 
 /** @returns {Geometry} */
 function box() {
-  const position = Array.from({ length: 24 }, (_, at) => (((at / 3) >> at % 3) & 1) - 0.5);
-  const faces = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+  const position = Array.from({ length: 24 }, (_, at) => (((at / 3) >> (at % 3)) & 1) - 0.5);
+  const faces = [
+    [0, 4, 6, 2],
+    [1, 3, 7, 5],
+    [0, 1, 5, 4],
+    [2, 6, 7, 3],
+    [0, 2, 3, 1],
+    [4, 5, 7, 6],
+  ];
   const indices = faces.flatMap(([a, b, c, d]) => [a, b, c, a, c, d]);
   return { mode: 4, position: new Float32Array(position), indices: new Uint32Array(indices) };
 }
 
 /** @type {(geometry: Geometry) => Source} */
-const solid = (geometry) => ({ nodes: [{}], pieces: [{ name: "", node: 0, geometry, material: WHITE }] });
+const solid = (geometry) => ({
+  nodes: [{}],
+  pieces: [{ name: "", node: 0, geometry, material: WHITE }],
+});
 
 /** @returns {Source} */
 function person() {
@@ -98,7 +113,10 @@ function person() {
     { node: 0, path: "translation", times: [0, 0.7], values: [0, 0, 0, 0, 0.1, 0.5] },
     ...sides.map(({ side, arm }) => swing(arm, 0.7, (t) => -(90 + 70 * side) * t)),
   ];
-  const animations = Object.entries({ idle, walk, fall }).map(([name, channels]) => ({ name, channels }));
+  const animations = Object.entries({ idle, walk, fall }).map(([name, channels]) => ({
+    name,
+    channels,
+  }));
   return { nodes, pieces, animations };
 }
 
@@ -108,7 +126,16 @@ const SHAPES = {
   sphere: () => solid(capsule(0.5, 1)),
   capsule: () => solid(capsule(0.25, 1)),
   cylinder: () =>
-    solid(lathe([[0, -0.5, 0, -1], [0.5, -0.5, 0, -1], [0.5, -0.5, 1, 0], [0.5, 0.5, 1, 0], [0.5, 0.5, 0, 1], [0, 0.5, 0, 1]])),
+    solid(
+      lathe([
+        [0, -0.5, 0, -1],
+        [0.5, -0.5, 0, -1],
+        [0.5, -0.5, 1, 0],
+        [0.5, 0.5, 1, 0],
+        [0.5, 0.5, 0, 1],
+        [0, 0.5, 0, 1],
+      ]),
+    ),
   person,
 };
 
