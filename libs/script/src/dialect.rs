@@ -4,9 +4,9 @@ use dramaturg_source::{Diagnostic, Diagnostics, FileId, Files, Span};
 
 use crate::compile::Compiler;
 use crate::declare::{Loader, clash};
-use crate::program::{Client, CodeId, Program, TemplateId};
+use crate::program::{ClassId, Client, CodeId, NamePattern, Program, TemplateId};
 use crate::syntax;
-use crate::value::{Type, Value};
+use crate::value::{Text, Type, Value};
 use crate::vocabulary::{ElementSpec, Table};
 use crate::xml::{Element, Written};
 
@@ -17,6 +17,11 @@ pub trait Dialect {
 
     /// The name and text of each file that it offers to `<include library="…"/>`.
     fn library(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
+    /// The name and text of each part that it offers to `<use part="…"/>`.
+    fn parts(&self) -> &'static [(&'static str, &'static str)] {
         &[]
     }
 
@@ -35,6 +40,19 @@ pub struct Formula {
     pub reads: Vec<usize>,
     /// It is just one of those names.
     pub is_bare: bool,
+}
+
+/// A call of an extension's that is given a declared name, written out.
+#[derive(Clone, Debug)]
+pub struct Mention {
+    pub call: &'static str,
+    pub kind: &'static str,
+    pub name: Text,
+    /// Whose script it is in.
+    pub class: ClassId,
+    /// How many arguments it gives the parameter that takes the rest.
+    pub rest: usize,
+    pub span: Span,
 }
 
 /// What a [`Dialect`] can ask of the compiler.
@@ -125,6 +143,17 @@ impl<'a> Context<'_, 'a, '_> {
     /// In `finish`: whether any script gives an extension's call a parameter of this name.
     pub fn is_ever_given(&self, param: &str) -> bool {
         self.compiler.given.contains(param)
+    }
+
+    /// In `finish`: the calls that name something of a kind.
+    pub fn mentions(&self, kind: &str) -> Vec<Mention> {
+        self.compiler.mentions.iter().filter(|it| it.kind == kind).cloned().collect()
+    }
+
+    /// Says that the extension spawns agents from a template, with numbers for names.
+    pub fn spawns(&mut self, template: TemplateId) {
+        let pattern = NamePattern::Numbered(self.program().template(template).name.to_string());
+        self.compiler.program.spawn_names.push(pattern);
     }
 
     /// Adds a `<function>` for later expressions to call.

@@ -1,7 +1,7 @@
 //! The script language: from XML files to a [`Program`] of typed bytecode, or to every error at once.
 //!
-//! The phases are `xml` (a tree with spans), `declare` (includes, then the agents and their
-//! variables), `syntax` (expressions and statements) and `compile` (types, names, bytecode). Each
+//! The phases are `xml` (a tree with spans), `declare` (includes, constants and parts, then
+//! the agents and their variables), `syntax` (expressions and statements) and `compile` (types, names, bytecode). Each
 //! goes on after an error. Elements and calls come from the tables in [`vocabulary`], to which a
 //! [`Dialect`] adds its own; nothing here knows any extension.
 
@@ -10,6 +10,7 @@ mod declare;
 mod dialect;
 pub mod limits;
 pub mod names;
+pub mod part;
 pub mod program;
 pub mod syntax;
 pub mod value;
@@ -20,7 +21,7 @@ use std::sync::Arc;
 
 use dramaturg_source::{Files, Report};
 
-pub use dialect::{Context, Dialect, Formula};
+pub use dialect::{Context, Dialect, Formula, Mention};
 pub use program::{Client, Program};
 pub use value::{Text, Type, Value};
 
@@ -32,16 +33,18 @@ pub fn compile(
 ) -> (Option<Program>, Report) {
     let vocabulary = vocabulary::Vocabulary::new(dialects);
     let mut loader = declare::Loader::new(files, main);
-    let show = loader.show(&vocabulary);
+    let mut show = loader.show(&vocabulary);
+    let claims = declare::expand(&mut show, &mut loader, &vocabulary);
     let (program, sheets) = declare::show(&show, main, &mut loader.diagnostics);
     let diagnostics = std::mem::take(&mut loader.diagnostics);
     let mut compiler = compile::Compiler::new(program, &show, sheets, &vocabulary, diagnostics);
+    compiler.note_claims(claims);
     let mut context = Context { compiler: &mut compiler, loader: &mut loader };
     dialects.iter_mut().for_each(|dialect| dialect.compile(&mut context));
     context.compiler.compile_behaviours();
     dialects.iter_mut().for_each(|dialect| dialect.finish(&mut context));
+    compiler.program.sources = Arc::new(loader.sources);
     let (mut program, diagnostics) = compiler.finish();
-    program.sources = Arc::new(loader.sources);
     program.bundle = loader.bundle;
     let report = Report::new(program.sources.clone(), diagnostics);
     ((!report.has_errors()).then_some(program), report)

@@ -18,6 +18,12 @@ pub const MAX_FILES: usize = 2_000;
 /// Includes inside includes, and agents `like` agents that are like others.
 pub const MAX_CHAIN: usize = 64;
 
+/// Parts inside parts.
+pub const MAX_PART_DEPTH: usize = 16;
+
+/// Bytes in a show's parts, counted at each use: some ten thousand uses of the shipped ones.
+pub const MAX_PARTS_BYTES: usize = 32 << 20;
+
 /// Brackets, blocks and references inside each other. The parser takes a stack frame for each.
 pub const MAX_NESTING: usize = 64;
 

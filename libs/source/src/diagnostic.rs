@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::Span;
+use crate::{Sources, Span};
 
 /// How many errors, and how many warnings, are kept. Past this nobody reads them.
 pub const MAX_DIAGNOSTICS: usize = 200;
@@ -114,6 +114,11 @@ impl Diagnostics {
     /// now on is not reported, since it may be declared there.
     pub fn unread(&mut self, error: Diagnostic) {
         self.push(error);
+        self.mark_unread();
+    }
+
+    /// The same, for errors that have been reported.
+    pub fn mark_unread(&mut self) {
         self.has_unread = true;
     }
 
@@ -126,8 +131,15 @@ impl Diagnostics {
         self.errors >= MAX_DIAGNOSTICS
     }
 
-    /// In the order of the files and their lines.
-    pub(crate) fn into_sorted(mut self) -> Vec<Diagnostic> {
+    /// In the order of the files and their lines. One that is in a part is moved to the line that
+    /// uses the part, which is the one that the author can change.
+    pub(crate) fn into_sorted(mut self, sources: &Sources) -> Vec<Diagnostic> {
+        self.kept.retain_mut(|diagnostic| {
+            let Some(used) = sources.used_at(diagnostic.span) else { return true };
+            let inner = std::mem::replace(&mut diagnostic.span, used);
+            diagnostic.related.insert(0, (inner, "in the part, here".into()));
+            self.seen.insert((used, diagnostic.message.clone()))
+        });
         self.kept.sort_by_key(|diagnostic| diagnostic.span);
         self.kept
     }

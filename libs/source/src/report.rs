@@ -19,7 +19,7 @@ pub struct Report {
 
 impl Report {
     pub fn new(sources: Arc<Sources>, diagnostics: Diagnostics) -> Self {
-        Report { sources, diagnostics: diagnostics.into_sorted() }
+        Report { diagnostics: diagnostics.into_sorted(&sources), sources }
     }
 
     pub fn count(&self, severity: Severity) -> usize {

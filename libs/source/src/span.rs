@@ -28,9 +28,9 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
-    /// From the start of this to the end of `other`.
+    /// From the start of this to the end of `other`, if that is in the same file.
     pub fn to(self, other: Span) -> Span {
-        Span { end: other.end.max(self.end), ..self }
+        if other.file == self.file { Span { end: other.end.max(self.end), ..self } } else { self }
     }
 }
 
@@ -57,13 +57,14 @@ struct Source {
     path: String,
     text: String,
     line_starts: Vec<u32>,
+    used_at: Option<Span>,
 }
 
 impl Sources {
     pub fn add(&mut self, path: &str, text: String) -> FileId {
         let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        self.0.push(Source { path: path.to_owned(), text, line_starts });
+        self.0.push(Source { path: path.to_owned(), text, line_starts, used_at: None });
         FileId(self.0.len() as u32 - 1)
     }
 
@@ -84,6 +85,25 @@ impl Sources {
             Span::new(self.add(path, format!("{before}{REPLACEMENT_CHARACTER}")), unreadable);
         diagnostics.unread(Diagnostic::error(span, message).hint(hint));
         None
+    }
+
+    /// Says that a source is one use of a part, which is asked for in an earlier source.
+    pub fn set_used_at(&mut self, file: FileId, span: Span) {
+        self.0[file.0 as usize].used_at = Some(span);
+    }
+
+    /// For a span in a part: where the show's own text uses that part, or one that uses it.
+    pub fn used_at(&self, span: Span) -> Option<Span> {
+        let used = self.0.get(span.file.0 as usize)?.used_at?;
+        self.used_at(used).or(Some(used))
+    }
+
+    /// Where a span is, for a message of one line.
+    pub fn place(&self, span: Span) -> String {
+        match self.used_at(span) {
+            Some(used) => format!("{} (in {})", self.locate(used), self.locate(span)),
+            None => self.locate(span).to_string(),
+        }
     }
 
     pub fn text(&self, file: FileId) -> &str {

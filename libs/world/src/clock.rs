@@ -19,6 +19,11 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
+    /// The seed of extensions' random numbers.
+    pub fn dice(&self) -> u64 {
+        [self.seed, self.restarts].into_iter().fold(0, crate::vm::random::mix)
+    }
+
     /// The tick in which something that begins now and lasts `seconds` is over.
     pub fn after(&self, seconds: f64) -> u64 {
         self.tick + ticks_in(seconds, self.rate).max(1)

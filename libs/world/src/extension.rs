@@ -71,6 +71,17 @@ pub trait Extension: Any + Send + Sync {
         Ok(Value::default())
     }
 
+    /// The same, for an extension that needs to know who calls, or whose calls are costly.
+    fn call_by(
+        &self,
+        caller: &mut Caller,
+        call: u8,
+        args: &[&Value],
+        view: View,
+    ) -> Result<Value, Fault> {
+        self.call(call, args, view)
+    }
+
     /// The agents' behaviours have run, and physics has not: the place for work on each of the
     /// agents that it has state for.
     fn operate(&mut self, stage: &mut Stage) {}
@@ -104,6 +115,15 @@ pub trait Extension: Any + Send + Sync {
 
     /// Whether it would do nothing in a tick in which nothing else happens. Such ticks are skipped.
     fn is_idle(&self) -> bool;
+}
+
+/// Who makes a call that gives a value.
+pub struct Caller {
+    pub agent: AgentId,
+    /// As [`Stage::seed`].
+    pub seed: u64,
+    /// What the call takes from its case's budget.
+    pub cost: usize,
 }
 
 /// The world as agents see each other.

@@ -9,6 +9,7 @@
 mod agenda;
 mod block;
 mod cast;
+mod casting;
 mod clock;
 mod columns;
 mod extension;
@@ -28,7 +29,7 @@ mod vm;
 mod world;
 
 pub use clock::ticks_in;
-pub use extension::{Extension, Stage, View};
+pub use extension::{Caller, Extension, Stage, View};
 pub use fault::{Fault, FaultCode};
 pub use ids::{CauseId, CommandId, RequestId, Tick};
 pub use input::{Control, Input, LocalTime, Outcome, PartialPose, Persisted};

@@ -351,7 +351,10 @@ impl<'c, 'a> Body<'c, 'a> {
 
     pub fn blamed_on<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.span, span);
+        // What an author gives a part must not see the part's locals.
+        let hidden = (span.file != self.code.span.file).then(|| std::mem::take(&mut self.locals));
         let result = work(self);
+        hidden.into_iter().for_each(|locals| self.locals = locals);
         self.span = outer;
         result
     }

@@ -2,10 +2,11 @@
 
 use dramaturg_source::{Diagnostic, Span, did_you_mean, suggest};
 
-use super::body::{At, Body, Operand};
+use super::body::{At, Body, Operand, Role};
 use super::lints::Recipient;
 use super::references::is_name;
 use super::syscommand::is_system_command;
+use crate::Mention;
 use crate::limits::MAX_SECONDS;
 use crate::program::{Builtin, Effect, FieldId, Op, Slot};
 use crate::syntax::{self, Expr, ExprKind, Word};
@@ -80,11 +81,11 @@ impl Body<'_, '_> {
                     vec![syntax::template(written, diagnostics)]
                 }
                 Takes::Value(Type::Vector) | Takes::Place | Takes::Places
-                    if let Value::Vector(parts) = Value::from_attribute(written) =>
+                    if let vector @ Value::Vector(_) = Value::from_attribute(written) =>
                 {
-                    vec![vector(parts, written.span())]
+                    vec![Expr::of(&vector, written.span())]
                 }
-                Takes::Value(Type::Bool) => {
+                Takes::Value(Type::Bool) if !written.is_one_constant() => {
                     let kind = written.flag(diagnostics).map_or(ExprKind::Error, ExprKind::Bool);
                     vec![Expr { kind, span: written.span() }]
                 }
@@ -151,6 +152,7 @@ impl Body<'_, '_> {
     /// take the rest are lists of what was given.
     fn padded_arguments(&mut self, bound: &Bound) -> Vec<Operand> {
         self.cx.given.extend(bound.given.iter().map(|(param, _)| param.name));
+        self.note_mentions(bound);
         let operand = |param: &Param| {
             let given = self.named(bound, param.name);
             if param.count == Count::One {
@@ -160,6 +162,23 @@ impl Body<'_, '_> {
             self.result(Type::List, |d| Op::List { d, items })
         };
         bound.spec.params.iter().map(operand).collect()
+    }
+
+    fn note_mentions(&mut self, bound: &Bound) {
+        let rest = bound.given.iter().filter(|(param, _)| param.count == Count::Rest).count();
+        for &(param, expr) in bound.given.iter().filter(|_| self.role != Role::Uncalled) {
+            let name = match &expr.kind {
+                ExprKind::Text(template) => template.literal(),
+                ExprKind::Name(name) if self.local(name).is_none() => {
+                    Some(&**name).filter(|_| self.own_slot(expr).is_none())
+                }
+                _ => None,
+            };
+            if let (Takes::Named(kind), Some(name)) = (param.takes, name) {
+                let (call, name, class) = (bound.spec.name, name.into(), self.class);
+                self.cx.mentions.push(Mention { call, kind, name, class, rest, span: expr.span });
+            }
+        }
     }
 
     /// The arguments that were given for one parameter.
@@ -256,15 +275,6 @@ impl Body<'_, '_> {
         }
         let of = self.source(place);
         self.result(Type::Vector, |d| Op::Place { d, of })
-    }
-}
-
-/// What three numbers in an attribute stand for.
-fn vector(parts: [f64; 3], span: Span) -> Expr {
-    let parts = parts.map(|n| Expr { kind: ExprKind::Number(n), span });
-    Expr {
-        kind: ExprKind::System(Word { text: "vec".into(), span }, parts.into(), Vec::new()),
-        span,
     }
 }
 

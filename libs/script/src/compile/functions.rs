@@ -101,7 +101,9 @@ impl Functions {
         let at = *self.by_element.entry(element.span).or_insert_with(|| {
             let (params, body) =
                 (params(element, diagnostics), syntax::statements(&element.text, diagnostics));
-            self.all.push(Rc::new(Function { span: written.span(), params, body }));
+            // A part can be given its function's name, and the span must be in the part.
+            let span = Some(written.span()).filter(|name| name.file == element.span.file);
+            self.all.push(Rc::new(Function { span: span.unwrap_or(element.span), params, body }));
             self.all.len() - 1
         });
         Some((name, at))

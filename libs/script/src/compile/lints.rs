@@ -6,6 +6,7 @@ use foldhash::HashSet;
 use super::Compiler;
 use super::body::{Body, Operand, Role};
 use crate::names::normalized;
+use crate::part::Claim;
 use crate::program::{ClassId, NamePattern, Program, SignalId, Slot};
 use crate::syntax::Expr;
 use crate::value::Text;
@@ -258,6 +259,27 @@ impl Compiler<'_> {
         self.facts.signals.push(Sent { signal: signal.to_owned(), span, to, args });
     }
 
+    /// The names that parts were given are checked as a script's would be.
+    pub fn note_claims(&mut self, claims: Vec<Claim>) {
+        for claim in claims {
+            match claim {
+                Claim::Agent(name, _) if self.program.could_address(&name) => {}
+                Claim::Agent(name, span) => {
+                    let hint = did_you_mean(&name, self.program.addresses());
+                    let error = Diagnostic::error(span, format!("no agent or group named {name}"));
+                    self.facts.unknown.push((name, error.absence(hint)));
+                }
+                Claim::Offer(signal) => _ = self.program.signals.intern(&signal),
+                Claim::Signal(signal, span) => self.facts.signals.push(Sent {
+                    signal,
+                    span,
+                    to: Recipient::Anyone,
+                    args: None,
+                }),
+            }
+        }
+    }
+
     pub(super) fn lint(&mut self) {
         let facts = std::mem::take(&mut self.facts);
         let spawned = &self.program.spawn_names;
@@ -307,10 +329,12 @@ impl Compiler<'_> {
     fn judge(&self, sent: &Sent, audiences: &Audiences) -> Option<Diagnostic> {
         let program = &self.program;
         let name = &sent.signal;
+        // A part tells of all that happens, and a show takes only what it needs.
+        let is_wanted = program.sources.used_at(sent.span).is_none();
         let Some(signal) = program.signals.get(name).map(SignalId) else {
             let warning =
                 Diagnostic::warning(sent.span, format!("no action takes the signal {name}"));
-            return Some(warning.absence(did_you_mean(name, program.signals.iter())));
+            return is_wanted.then(|| warning.absence(did_you_mean(name, program.signals.iter())));
         };
         let (whom, classes): (&str, Vec<ClassId>) = match &sent.to {
             Recipient::Anyone => return None,
@@ -325,13 +349,8 @@ impl Compiler<'_> {
         let mut actions =
             classes.iter().flat_map(|&class| program.class(class).actions_for(signal)).peekable();
         if actions.peek().is_none() {
-            return Some(
-                Diagnostic::warning(
-                    sent.span,
-                    format!("no action of {whom} takes the signal {name}"),
-                )
-                .absence(None),
-            );
+            let message = format!("no action of {whom} takes the signal {name}");
+            return is_wanted.then(|| Diagnostic::warning(sent.span, message).absence(None));
         }
         let args = sent.args?;
         let params = actions

@@ -22,7 +22,6 @@ use foldhash::HashMap;
 use self::body::{At, Body, Role};
 use self::functions::Functions;
 use self::lints::Facts;
-use crate::Formula;
 use crate::declare::Sheet;
 use crate::limits::MAX_PROGRAM_SIZE;
 use crate::names::{Form, SYSTEM};
@@ -31,6 +30,7 @@ use crate::syntax::{self, Expr, ExprKind};
 use crate::value::Type;
 use crate::vocabulary::Vocabulary;
 use crate::xml::{Element, Written};
+use crate::{Formula, Mention};
 
 pub(crate) struct Compiler<'a> {
     pub program: Program,
@@ -40,6 +40,7 @@ pub(crate) struct Compiler<'a> {
     pub label_spans: HashMap<(&'static str, String), Span>,
     /// The parameters that some call of an extension's has been given.
     pub given: BTreeSet<&'static str>,
+    pub mentions: Vec<Mention>,
     vocabulary: &'a Vocabulary,
     functions: Functions,
     facts: Facts,
@@ -75,6 +76,7 @@ impl<'a> Compiler<'a> {
         let (label_spans, facts, size) = Default::default();
         let mut compiler = Compiler {
             given: BTreeSet::new(),
+            mentions: Vec::new(),
             program,
             diagnostics,
             show,

@@ -17,7 +17,7 @@ use crate::xml::{self, Element, Written};
 const LIBRARY: &str = "@library/";
 
 pub(crate) struct Loader<'f> {
-    files: &'f dyn Files,
+    pub files: &'f dyn Files,
     pub sources: Sources,
     pub bundle: Bundle,
     pub diagnostics: Diagnostics,

@@ -1,9 +1,11 @@
 //! From files to the show's settings, clients, agents and variables.
 
 mod agents;
+mod constants;
 mod loader;
-mod schema;
+pub(crate) mod schema;
 mod sheet;
+mod uses;
 mod variables;
 
 use std::ops::RangeInclusive;
@@ -12,6 +14,7 @@ use dramaturg_source::{Diagnostic, Diagnostics};
 
 pub(crate) use loader::Loader;
 pub(crate) use sheet::Sheet;
+pub(crate) use uses::{expand, folders};
 
 use crate::limits::{BUDGETS, DEFAULT_BUDGET, RATES};
 use crate::names::Form;

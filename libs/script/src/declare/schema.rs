@@ -34,7 +34,7 @@ pub(super) fn close_unclosed(parent: &mut Element, rules: &[Rule]) {
 }
 
 /// `rule` is the parent's own. Elements of one name can have different rules in different places.
-pub(super) fn check(
+pub(crate) fn check(
     parent: &mut Element,
     rule: Option<&Rule>,
     rules: &[Rule],
@@ -63,7 +63,10 @@ pub(super) fn check(
         let Some(rule) = rule else { return false };
         rule.name.clone_into(&mut child.name);
         let complete = check_attributes(child, rule, diagnostics);
-        check(child, Some(rule), rules, diagnostics);
+        child.is_open = rule.is_open;
+        if !rule.is_open {
+            check(child, Some(rule), rules, diagnostics);
+        }
         complete
     });
 }
@@ -99,7 +102,7 @@ fn check_attributes(element: &mut Element, rule: &Rule, diagnostics: &mut Diagno
     for attribute in &mut element.attributes {
         let is_for_editors =
             attribute.name.starts_with("xmlns") || attribute.name.starts_with("xsi:");
-        if is_for_editors || names().any(|name| name == attribute.name) {
+        if rule.is_open || is_for_editors || names().any(|name| name == attribute.name) {
             continue;
         }
         let message = format!("<{}> has no attribute {}", rule.name, attribute.name);

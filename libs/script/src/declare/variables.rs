@@ -89,7 +89,7 @@ pub(super) fn lay_out(vars: &[Var], fields: &mut NameTable) -> Class {
     class
 }
 
-fn stated_type(written: &Written, diagnostics: &mut Diagnostics) -> Option<Type> {
+pub(super) fn stated_type(written: &Written, diagnostics: &mut Diagnostics) -> Option<Type> {
     let types = [Type::Number, Type::Text, Type::Bool, Type::Vector, Type::List];
     let name = written.trim().to_lowercase();
     let found = types.into_iter().find(|ty| ty.name() == name);
@@ -112,13 +112,20 @@ fn misread(written: &Written) -> Option<Diagnostic> {
         _ if text.starts_with('[') && text.contains(',') => {
             "a list has quotes round its texts and ends with ], as in [1, 'a']".into()
         }
+        _ if written.scope().is_some_and(|scope| scope.get(text).is_some()) => {
+            format!("for the constant, write {{@{text}}}")
+        }
         _ => return None,
     };
     let warning = Diagnostic::warning(written.span(), "this is read as text").hint(hint);
     Some(warning.hint("if it is meant as text, add type=\"text\""))
 }
 
-fn first_value(written: &Written, ty: Option<Type>, diagnostics: &mut Diagnostics) -> Value {
+pub(super) fn first_value(
+    written: &Written,
+    ty: Option<Type>,
+    diagnostics: &mut Diagnostics,
+) -> Value {
     let value = match ty {
         None | Some(Type::Any) => Some(Value::from_attribute(written)).inspect(|value| {
             let meant = misread(written).filter(|_| value.ty() == Type::Text);

@@ -185,7 +185,7 @@ impl Parser<'_> {
             } else {
                 let name = self.word("a value")?;
                 if !self.eat("(") {
-                    return Ok(Expr { kind: ExprKind::Name(name.text), span: name.span });
+                    return self.named(name.text, name.span);
                 }
                 ExprKind::Call(name, self.list(")", |p| p.expression())?)
             };

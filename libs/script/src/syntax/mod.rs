@@ -5,13 +5,15 @@
 mod advice;
 mod expression;
 mod parser;
+mod scope;
 mod statement;
 mod template;
 
 use dramaturg_source::Span;
 
-pub(crate) use parser::{arguments, constant, template};
+pub(crate) use parser::{arguments, constant, measured, template};
 pub use parser::{expression, statements};
+pub(crate) use scope::{Constant, Meaning, Scope};
 
 use crate::program::{Arithmetic, Binary, Comparison};
 

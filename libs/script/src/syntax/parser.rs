@@ -5,7 +5,7 @@ use std::ops::Range;
 use dramaturg_source::{Diagnostic, Diagnostics, Span};
 
 use super::advice::advice;
-use super::{Expr, ExprKind, Statement, Word};
+use super::{Expr, ExprKind, Part, Statement, Word};
 use crate::limits::MAX_NESTING;
 use crate::names::{continues_word, normalized, starts_word};
 use crate::value::{List, Value};
@@ -31,14 +31,34 @@ pub(super) struct Parser<'a> {
 }
 
 pub fn expression(source: &Written, diagnostics: &mut Diagnostics) -> Expr {
-    let error = Expr { kind: ExprKind::Error, span: source.span() };
-    if let Some(hint) = decimal_comma(source) {
-        let message = format!("{} is not a number", source.trim());
-        diagnostics.push(Diagnostic::error(source.span(), message).hint(hint));
-        return error;
-    }
+    measured(source, false, diagnostics).0
+}
+
+/// An expression, or a text with references, and its height.
+pub(crate) fn measured(
+    source: &Written,
+    is_text: bool,
+    diagnostics: &mut Diagnostics,
+) -> (Expr, usize) {
     let mut parser = Parser::new(source, diagnostics);
-    parser.expression().and_then(|expr| parser.end().map(|()| expr)).unwrap_or(error)
+    let parsed = match decimal_comma(source) {
+        _ if is_text => parser.bare_text().map(|text| match &text.parts[..] {
+            // A constant that is all of a text is that text, so that it can be checked as a name,
+            // or split as a command.
+            [Part::Fill(whole @ Expr { kind: ExprKind::Text(_), .. })]
+                if source.is_one_constant() =>
+            {
+                whole.clone()
+            }
+            _ => text.into(),
+        }),
+        Some(hint) => {
+            let message = format!("{} is not a number", source.trim());
+            parser.fail(Diagnostic::error(source.span(), message).hint(hint))
+        }
+        None => parser.expression().and_then(|expr| parser.end().map(|()| expr)),
+    };
+    (parsed.unwrap_or(Expr { kind: ExprKind::Error, span: source.span() }), parser.height)
 }
 
 /// Expressions with commas between them.
@@ -62,8 +82,7 @@ pub fn statements(source: &Written, diagnostics: &mut Diagnostics) -> Vec<Statem
 
 /// Text with references, less the white space around it.
 pub(crate) fn template(source: &Written, diagnostics: &mut Diagnostics) -> Expr {
-    let error = Expr { kind: ExprKind::Error, span: source.span() };
-    Parser::new(source, diagnostics).bare_text().map_or(error, Expr::from)
+    measured(source, true, diagnostics).0
 }
 
 /// A list as `value="…"` has it, if that is what this is.

@@ -4,7 +4,7 @@ use dramaturg_source::Diagnostic;
 
 use super::advice::foreign_statement;
 use super::parser::{Parsed, Parser, Reported};
-use super::{Assign, Expr, ExprKind, Loop, Statement, Word};
+use super::{Assign, Expr, ExprKind, Loop, Meaning, Statement, Word};
 use crate::names::{Form, starts_word};
 use crate::program::Arithmetic;
 
@@ -162,10 +162,9 @@ impl Parser<'_> {
     }
 
     fn check_local(&mut self, name: &Word) -> Parsed<()> {
-        match Form::Word.refusal(&name.text) {
-            Some(reason) => self.fail(Diagnostic::error(name.span, reason)),
-            None => Ok(()),
-        }
+        let refusal = Form::Word.refusal(&name.text).map(|why| Diagnostic::error(name.span, why));
+        let error = refusal.or_else(|| self.source.scope()?.clash(&name.text, name.span));
+        error.map_or(Ok(()), |error| self.fail(error))
     }
 
     fn step(&mut self) -> Option<Arithmetic> {
@@ -176,7 +175,13 @@ impl Parser<'_> {
     fn assignment(&mut self) -> Parsed<Statement> {
         let start = self.skip();
         let prefix = self.step();
+        let word = self.peek_word();
+        let constant = self.source.scope().and_then(|scope| scope.get(word));
         let target = self.postfix()?;
+        if constant.is_some_and(|constant| matches!(constant.meaning, Meaning::Value(_))) {
+            let message = format!("{word} is a constant, so it cannot be assigned to");
+            return self.fail(Diagnostic::error(target.span, message));
+        }
         let (operator, value) = if let Some(step) = prefix.or_else(|| self.step()) {
             // Subtracting, unlike adding, never joins: `n++` on text that is no number is an error.
             let n = if step == Arithmetic::Add { -1.0 } else { 1.0 };

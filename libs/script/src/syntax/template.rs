@@ -95,7 +95,7 @@ impl Parser<'_> {
         let start = self.skip();
         let head = self.name_template()?;
         let mut expr = match head.literal() {
-            Some(name) => self.node(start, ExprKind::Name(normalized(name).into_owned()))?,
+            Some(name) => self.named(normalized(name).into_owned(), self.span_from(start))?,
             None => self.node(start, ExprKind::BuiltName(head))?,
         };
         loop {

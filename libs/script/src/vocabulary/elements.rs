@@ -2,12 +2,15 @@
 
 use super::ElementSpec;
 
-const BEHAVIOURS: &[&str] = &["action", "trigger", "reflex", "enter", "exit", "init"];
+pub(crate) const BEHAVIOURS: &[&str] = &["action", "trigger", "reflex", "enter", "exit", "init"];
 
 #[rustfmt::skip]
 pub(crate) const ELEMENTS: &[ElementSpec] = &[
     ElementSpec::new("show", &[""], "name? rate? timezone? budget?", "A whole show."),
     ElementSpec::new("include", &["show", ""], "file? library?", "Another file's contents, or a part of the library."),
+    ElementSpec::new("const", &["show", ""], "name value type?", "A value that the whole show can name."),
+    ElementSpec::new("backlot", &["show", ""], "folder", "A folder of a studio's own parts."),
+    ElementSpec::new("use", &["show", "", "agent"], "part …", "A part of the Backlot, with values for its parameters."),
     ElementSpec::new("client", &["show", ""], "name kind? group? required? join?", "A program that takes commands."),
     ElementSpec::new("agent", &["show", ""], "name type? count? template? like? group?", "A part in the show."),
     ElementSpec::new("function", &["show", "", "agent"], "name params?", "ASL that can be called.").with_text(),
@@ -23,4 +26,13 @@ pub(crate) const ELEMENTS: &[ElementSpec] = &[
     ElementSpec::new("guard", &["case"], "", "A condition.").with_text(),
     ElementSpec::new("result", &["case"], "", "An assignment that shows from the next tick.").with_text(),
     ElementSpec::new("asl", &["case"], "", "Statements, whose assignments show at once.").with_text(),
+];
+
+/// What a part's file has, besides what the part adds to an agent or a show.
+#[rustfmt::skip]
+pub const PART_ELEMENTS: &[ElementSpec] = &[
+    ElementSpec::new("part", &[""], "within?", "A part, for use in an agent or, with within=\"show\", in a show."),
+    ElementSpec::new("doc", &["part"], "", "What it does. The first paragraph sums it up.").with_text(),
+    ElementSpec::new("example", &["part"], "", "XML that uses it, in CDATA.").with_text(),
+    ElementSpec::new("param", &["part", "param"], "name type? each? default? min? max? form? key? among?", "A parameter, and what it is for.").with_text(),
 ];

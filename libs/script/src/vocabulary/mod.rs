@@ -4,7 +4,8 @@ mod calls;
 mod elements;
 
 pub(crate) use calls::{CALLS, Form};
-pub(crate) use elements::ELEMENTS;
+pub use elements::PART_ELEMENTS;
+pub(crate) use elements::{BEHAVIOURS, ELEMENTS};
 
 use crate::Dialect;
 use crate::value::Type;
@@ -25,7 +26,8 @@ pub struct ElementSpec {
     pub name: &'static str,
     /// The elements that it may be in. What may be in a `case` may be in a behaviour too.
     pub within: &'static [&'static str],
-    /// Its attributes, with spaces between them; a `?` follows each that may be left out.
+    /// Its attributes, with spaces between them; a `?` follows each that may be left out. A last
+    /// `…` stands for the attributes and elements of the part that it names.
     pub attributes: &'static str,
     pub holds_text: bool,
     pub doc: &'static str,
@@ -135,14 +137,17 @@ pub(crate) struct Rule {
     /// Each attribute, and whether it must be there.
     pub attributes: Vec<(&'static str, bool)>,
     pub holds_text: bool,
+    /// It can have other attributes too, and any elements.
+    pub is_open: bool,
 }
 
 impl From<&ElementSpec> for Rule {
     fn from(spec: &ElementSpec) -> Self {
-        let attributes = spec.attributes.split_whitespace();
+        let attributes = spec.attributes.trim_end_matches('…').split_whitespace();
         let attributes = attributes.map(|name| (name.trim_end_matches('?'), !name.ends_with('?')));
         let ElementSpec { name, within, holds_text, .. } = *spec;
-        Rule { name, within, attributes: attributes.collect(), holds_text }
+        let is_open = spec.attributes.ends_with('…');
+        Rule { name, within, attributes: attributes.collect(), holds_text, is_open }
     }
 }
 
@@ -151,6 +156,7 @@ pub(crate) struct Vocabulary {
     pub rules: Vec<Rule>,
     pub calls: Vec<(Form, &'static CallSpec)>,
     pub library: Vec<(&'static str, &'static str)>,
+    pub parts: Vec<(&'static str, &'static str)>,
 }
 
 impl Vocabulary {
@@ -171,9 +177,11 @@ impl Vocabulary {
                 within: &["case"],
                 attributes: attributes.iter().map(|p| (p.name, p.count == Count::One)).collect(),
                 holds_text: !text.is_empty(),
+                is_open: false,
             })
         }));
         let library = dialects.iter().flat_map(|dialect| dialect.library()).copied().collect();
-        Vocabulary { rules, calls, library }
+        let parts = dialects.iter().flat_map(|dialect| dialect.parts()).copied().collect();
+        Vocabulary { rules, calls, library, parts }
     }
 }

@@ -43,7 +43,7 @@ impl Written {
     }
 
     pub fn name(&self, form: Form, diagnostics: &mut Diagnostics) -> Option<String> {
-        checked(self.trim(), self.span(), form, diagnostics)
+        self.checked(self.trim(), self.span(), form, diagnostics)
     }
 
     /// Names with spaces or commas between them.
@@ -53,9 +53,29 @@ impl Written {
             .filter_map(|word| {
                 let start = word.as_ptr().addr() - self.as_ptr().addr();
                 let span = self.span_of(start..start + word.len());
-                Some((checked(word, span, form, diagnostics)?, span))
+                Some((self.checked(word, span, form, diagnostics)?, span))
             })
             .collect()
+    }
+
+    fn checked(
+        &self,
+        name: &str,
+        span: Span,
+        form: Form,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<String> {
+        let name = normalized(name);
+        if let Some(reason) = form.refusal(&name) {
+            diagnostics.error(span, reason);
+            return None;
+        }
+        if let Some(clash) =
+            self.scope().filter(|_| form != Form::Label).and_then(|it| it.clash(&name, span))
+        {
+            diagnostics.push(clash);
+        }
+        Some(name.into_owned())
     }
 }
 
@@ -63,17 +83,6 @@ impl Element {
     /// A yes-or-no attribute, which is no unless it is given.
     pub fn flag(&self, attribute: &str, diagnostics: &mut Diagnostics) -> bool {
         self.get(attribute).and_then(|value| value.flag(diagnostics)).unwrap_or(false)
-    }
-}
-
-fn checked(name: &str, span: Span, form: Form, diagnostics: &mut Diagnostics) -> Option<String> {
-    let name = normalized(name);
-    match form.refusal(&name) {
-        Some(reason) => {
-            diagnostics.error(span, reason);
-            None
-        }
-        None => Some(name.into_owned()),
     }
 }
 

@@ -7,7 +7,7 @@ mod written;
 use dramaturg_source::Span;
 
 pub(crate) use attribute::decimal_comma;
-pub(crate) use reader::parse;
+pub(crate) use reader::{MAX_ATTRIBUTES, parse};
 pub use written::Written;
 
 /// An element. Its name, and its attributes' names, are in lower case.
@@ -22,6 +22,8 @@ pub struct Element {
     pub text: Written,
     /// It has no closing tag, so its last children may be meant to follow it.
     pub(crate) is_unclosed: bool,
+    /// Its attributes and children are those of a part, and have not been checked.
+    pub(crate) is_open: bool,
 }
 
 #[derive(Clone, Debug)]

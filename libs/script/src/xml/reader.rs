@@ -296,5 +296,5 @@ impl Builder<'_> {
     }
 }
 
-/// No element has half this many, so any beyond it come after a reported error.
-const MAX_ATTRIBUTES: usize = 64;
+/// No element takes this many, so any beyond it come after a reported error.
+pub(crate) const MAX_ATTRIBUTES: usize = 64;

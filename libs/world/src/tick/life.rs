@@ -178,8 +178,8 @@ impl World {
         let is_dead: foldhash::HashSet<AgentId> = dead.into_iter().collect();
 
         for Emitted { what, agent, span, code, cause, .. } in casting {
-            if let Emission::Spawn { template, name } = what
-                && let Err(fault) = self.spawn(template, name, cause)
+            if let Emission::Spawn { template, name, values } = what
+                && let Err(fault) = self.spawn(template, name, values, cause)
             {
                 // An id that was freed in this tick may be a newborn's by now.
                 let blamed = if is_dead.contains(&agent) { self.system } else { agent };
@@ -219,6 +219,7 @@ impl World {
         &mut self,
         template: TemplateId,
         name: Option<Text>,
+        values: Vec<(Slot, Value)>,
         cause: Option<CauseId>,
     ) -> Result<(), Fault> {
         if self.cast.spawned() >= MAX_SPAWNED {
@@ -250,6 +251,7 @@ impl World {
         self.spawn_counts.insert(stem.clone(), count);
         let id =
             self.bear(&name, template, (u64::from(declared) + count) as f64, self.clock.tick + 1);
+        values.into_iter().for_each(|(slot, value)| self.write(id, slot, value));
         self.agenda(id).arrival.iter_mut().for_each(|arrival| arrival.cause = cause);
         Ok(())
     }

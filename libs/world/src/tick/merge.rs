@@ -152,11 +152,8 @@ impl World {
         fault: &Fault,
     ) {
         let program = &self.program;
-        let place = self
-            .places
-            .entry(span)
-            .or_insert_with(|| program.sources.locate(span).to_string().into())
-            .clone();
+        let place =
+            self.places.entry(span).or_insert_with(|| program.sources.place(span).into()).clone();
         let handlers = program.signals.get("ERROR").filter(|_| id == self.system);
         let handlers = handlers.map_or(&[][..], |error| {
             program.class(self.cast.agent(id).class).actions_for(SignalId(error))

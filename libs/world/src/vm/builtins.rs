@@ -9,7 +9,7 @@ use dramaturg_script::{Text, Type, Value};
 use super::operators::{self, number, shown, text};
 use super::{Machine, format, numeric};
 use crate::cast::Address;
-use crate::{Fault, FaultCode};
+use crate::{Caller, Fault, FaultCode};
 
 /// The most parameters that an extension's call can have.
 const MOST_PARAMS: usize = 12;
@@ -143,7 +143,9 @@ impl Machine<'_> {
         };
         let mut values = [&Value::Bool(false); MOST_PARAMS];
         values.iter_mut().zip(args).for_each(|(value, &arg)| *value = self.get(arg));
-        extension.call(call, &values[..args.len()], self.view())
+        let mut caller = Caller { agent: self.me, seed: self.scene.clock.dice(), cost: 0 };
+        let result = extension.call_by(&mut caller, call, &values[..args.len()], self.view());
+        self.spend(caller.cost).and(result)
     }
 }
 

@@ -130,7 +130,7 @@ impl Machine<'_> {
                 let template =
                     TemplateId(template.ok_or_else(|| Fault::unknown("template", wanted))?);
                 let name = name.map(|name| checked_name(self.text(name)?)).transpose()?;
-                Emission::Spawn { template, name: name.map(Text::from) }
+                Emission::Spawn { template, name: name.map(Text::from), values: Vec::new() }
             }
             &Effect::Extension { extension, call, ref args } => {
                 Emission::Extension { extension, call, args: self.values(args)? }

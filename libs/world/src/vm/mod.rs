@@ -153,6 +153,8 @@ pub(crate) enum Emission {
     Spawn {
         template: TemplateId,
         name: Option<Text>,
+        /// In place of some of its first values.
+        values: Vec<(Slot, Value)>,
     },
     Extension {
         extension: u8,
