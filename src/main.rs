@@ -4,6 +4,7 @@
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
 mod ape;
+mod backlot;
 mod bus;
 mod check;
 mod console;
@@ -25,6 +26,7 @@ mod sim;
 mod sound;
 mod stubs;
 mod test;
+mod train;
 mod verify;
 mod why;
 mod worker;
@@ -48,6 +50,8 @@ struct Cli {
 enum Command {
     /// Make a small working show to start from
     New(new::Args),
+    /// List and describe the parts that a show can use, or add one
+    Backlot(backlot::Args),
     /// Show every error and warning in a show
     Check(check::Args),
     /// Run a show's own tests, in virtual time
@@ -74,6 +78,8 @@ enum Command {
     Plan(plan::Args),
     /// List the qualitative states that a show's scene can reach
     Envision(envision::Args),
+    /// Train a neural net on a table, for a mind to use
+    Train(train::Args),
     /// Run one service of a lab
     Serve(serve::Args),
     /// List who is on the bus, what each can do, and its load
@@ -96,6 +102,7 @@ fn main() -> ExitCode {
         .unwrap_or_else(|error| error.exit());
     let done = match cli.command {
         Command::New(args) => new::run(&args),
+        Command::Backlot(args) => backlot::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Test(args) => test::run(&args),
         Command::Sim(args) => sim::run(&args),
@@ -109,6 +116,7 @@ fn main() -> ExitCode {
         Command::Ape(args) => ape::run(&args),
         Command::Plan(args) => plan::run(&args),
         Command::Envision(args) => envision::run(args),
+        Command::Train(args) => train::run(&args),
         Command::Serve(args) => serve::run(&args),
         Command::Services(args) => services::run(&args),
     };

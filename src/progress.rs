@@ -31,6 +31,11 @@ impl Progress {
         Self::new(io::stderr().is_terminal(), timeout.map(|time| time.as_millis() as u64), template)
     }
 
+    /// It is counted in hundredths.
+    pub fn of_training() -> Self {
+        Self::new(io::stderr().is_terminal(), Some(100), "{wide_bar} training, {eta} left")
+    }
+
     fn new(can_show: bool, length: Option<u64>, template: &'static str) -> Self {
         Progress { next: can_show.then(|| Instant::now() + PATIENCE), bar: None, length, template }
     }

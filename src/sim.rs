@@ -41,7 +41,7 @@ pub struct Args {
     sound: Vec<String>,
 }
 
-fn up_to<const MOST: u32>(text: &str) -> Result<f64, String> {
+pub fn up_to<const MOST: u32>(text: &str) -> Result<f64, String> {
     text.parse()
         .ok()
         .filter(|n| (0.0..=MOST.into()).contains(n))

@@ -106,6 +106,6 @@ def test_a_kiosk_that_is_closed_switches_its_projector_off(tmp_path):
         (tmp_path / "venue.xml").write_text(f'<device name="projector" {place}/>')
         shutil.copytree(ROOT / "examples" / "kiosk", tmp_path / "kiosk")
         hours = tmp_path / "kiosk" / "hours.xml"
-        hours.write_text(hours.read_text().replace('"18:00"', '"00:00"'))
+        hours.write_text(hours.read_text().replace('"18:00"', '"10:00"'))
         with Show(tmp_path, tmp_path / "kiosk", "--venue", str(tmp_path / "venue.xml")):
             until(lambda: server.settings["%1POWR"] == "0", "the projector to be switched off")

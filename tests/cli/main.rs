@@ -2,6 +2,7 @@
 
 mod ape;
 mod authoring;
+mod backlot;
 mod plan;
 mod running;
 mod venue;

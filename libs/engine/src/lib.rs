@@ -3,6 +3,7 @@
 //! An [`Engine`] is a deterministic function: the same show, seed and inputs give the same outputs.
 //! It has no I/O, clock or threads, so tests, replay and recovery are all just ways to call `tick`.
 
+mod backlot;
 mod calendar;
 mod crew;
 mod engine;
@@ -10,6 +11,7 @@ mod inside;
 mod furnishings;
 mod laws;
 pub mod lines;
+mod minds;
 pub mod operator;
 mod regions;
 mod rehearsal;
@@ -20,12 +22,15 @@ mod story;
 pub mod testing;
 mod why;
 
+pub use backlot::BACKLOT;
 pub use calendar::{Calendar, CalendarError};
 pub use dramaturg_devices::{BadCommand, Devices};
 pub use dramaturg_mediation::{Counts, Director, Move, Phase};
 pub use dramaturg_script::value::{List, PlainJson};
-pub use dramaturg_script::{Client, Text, Value};
-pub use dramaturg_source::{Bundle, Diagnostic, Files, MAX_FILE_BYTES, Report, Severity};
+pub use dramaturg_script::{Client, Text, Value, part};
+pub use dramaturg_source::{
+    Bundle, Diagnostic, Files, MAX_FILE_BYTES, Report, Severity, did_you_mean,
+};
 pub use dramaturg_world::{
     AgentState, CacheCounts, CauseId, Command, CommandId, Control, Event, Input, LocalTime,
     Outcome, Output, PartialPose, Persisted, Pose, Request, RequestId, Schedule, Signal, Snapshot,

@@ -15,8 +15,10 @@ use dramaturg_source::{Bundle, Diagnostic, Files, Report, did_you_mean};
 use dramaturg_world::{Extension, Input};
 
 use crate::Calendar;
+use crate::backlot::Backlot;
 use crate::crew::Company;
 use crate::laws::{Book, LawDialect, Laws};
+use crate::minds::{Designs, MindDialect, Minds};
 use crate::operator::{Desk, DeskDialect};
 use crate::regions::{RegionDialect, Regions};
 use crate::scene::{Scene, SceneDialect, Set};
@@ -33,6 +35,7 @@ pub struct Show {
     script: Option<Arc<Script>>,
     devices: Arc<Devices>,
     book: Arc<Book>,
+    minds: Arc<Designs>,
     treatment: Arc<Treatment>,
     rooms: Vec<Arc<Room>>,
 }
@@ -70,6 +73,7 @@ impl Show {
         let mut discourse = DiscourseDialect::new(story.actions.clone());
         let mut desk = DeskDialect::default();
         let mut laws = LawDialect::default();
+        let (mut minds, mut backlot) = (MindDialect::default(), Backlot);
         let mut processes = ProcessDialect::default();
         let mut sound = SoundDialect::default();
         // A call finds its extension by its dialect's place, so those that have one come first.
@@ -80,9 +84,11 @@ impl Show {
             &mut story,
             &mut processes,
             &mut laws,
+            &mut minds,
             &mut discourse,
             &mut zone,
         ];
+        dialects.push(&mut backlot);
         dialects.push(&mut devices);
         dialects.push(&mut desk);
         dialects.push(&mut sound);
@@ -98,6 +104,7 @@ impl Show {
                 devices: Arc::new(devices.into_devices()),
                 book: Arc::new(laws.into_book()),
                 treatment: Arc::new(discourse.into_treatment()),
+                minds: Arc::new(minds.into_designs()),
                 rooms: sound.into_rooms(),
                 program: Arc::new(program),
             })
@@ -114,6 +121,7 @@ impl Show {
             Box::new(Teller::new(self.script.clone(), self.set.usual_mover())),
             Box::new(self.processes.clone()),
             Box::new(Laws::new(self.book.clone())),
+            Box::new(Minds::new(self.minds.clone())),
             Box::new(Discourse::new(self.treatment.clone(), Box::new(Company(self.set.clone())))),
         ];
         // It has no calls, so it needs no place of its own.
@@ -190,6 +198,11 @@ impl Show {
     /// All that the compiler read.
     pub fn bundle(&self) -> &Bundle {
         &self.program.bundle
+    }
+
+    /// Whether an agent, a template or a group has this name.
+    pub fn has_name(&self, name: &str) -> bool {
+        self.program.addresses().any(|known| known == name)
     }
 
     /// Says why an input could never apply to this show, if it could not.

@@ -35,6 +35,29 @@ fn the_process_pages_shows_print_what_follows_them() {
     assert_shows_print_what_follows(&blocks(&read("docs/processes.md"))[..4]);
 }
 
+#[test]
+fn the_mind_pages_shows_print_what_follows_them() {
+    assert_shows_print_what_follows(
+        &blocks(&read("docs/minds.md"))
+            .into_iter()
+            .filter(|it| it.0 != "sh")
+            .take(10)
+            .collect::<Vec<_>>(),
+    );
+}
+
+#[test]
+fn the_backlot_pages_shows_print_what_follows_them() {
+    let page = read("docs/backlot.md");
+    let blocks = blocks(&page);
+    assert_shows_print_what_follows(&blocks[..2]);
+    let mut bundle = Bundle::single(blocks[3].1);
+    bundle.files.insert("backlot/blink.xml".into(), blocks[2].1.into());
+    let show = Show::compile(&bundle, "show.xml").show.unwrap();
+    let printed = play_every_way(&show, &Run { ticks: 240, ..Run::default() });
+    assert_eq!(compare(&printed.unwrap(), blocks[4].1), Ok(()));
+}
+
 fn assert_shows_print_what_follows(blocks: &[(&str, &str)]) {
     for pair in blocks.chunks(2) {
         let [("xml", xml), ("text", expected)] = pair else {
