@@ -17,6 +17,9 @@ impl Failure {
     /// Input that did not load, whose diagnostics have already been shown.
     pub const NOT_LOADED: Failure = Failure { status: 2, message: None };
 
+    /// It was told to stop before it had begun, which is no failure.
+    pub const CALLED_OFF: Failure = Failure { status: 0, message: None };
+
     /// A true "no", with its reason.
     pub fn no(message: impl Display) -> Self {
         Failure { status: 1, message: Some(message.to_string()) }

@@ -5,17 +5,28 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use dramaturg_engine::{SEMANTICS_VERSION, Tick, lines};
+use dramaturg_journal::Archive;
 use dramaturg_live::{ReplayError, Step, recorded_ticks, replay};
-use dramaturg_story::Folder;
+use dramaturg_story::{Folder, ReplicaError, fetch_journal};
 
 use crate::failure::Failure;
 use crate::progress::Progress;
+use crate::run::runtime;
+use crate::{bus, send};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The journal's folder, which `run` prints as it starts
-    #[arg(env = "DRAMATURG_JOURNAL")]
-    journal: PathBuf,
+    #[arg(env = "DRAMATURG_JOURNAL", required_unless_present = "bus")]
+    journal: Option<PathBuf>,
+
+    /// With no folder, read the replicated journal on this NATS server
+    #[arg(long, env = "DRAMATURG_BUS", value_name = "URL", hide_env_values = true)]
+    bus: Option<String>,
+
+    /// The name of the show on the bus, unless it is the only one that is running
+    #[arg(long, env = "DRAMATURG_SHOW_NAME", value_name = "NAME")]
+    show: Option<String>,
 
     /// The first tick to print; the replay starts at the checkpoint before it
     #[arg(long, env = "DRAMATURG_FROM_TICK", value_name = "N", default_value_t = 0)]
@@ -31,15 +42,18 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let folder = open(&args.journal)?;
+    let (folder, place): (Box<dyn Archive>, _) = match (&args.journal, &args.bus) {
+        (Some(journal), _) => (Box::new(open(journal)?), journal.as_path()),
+        (None, url) => (fetch(url.as_deref().unwrap_or_default(), &args.show)?, "JetStream".as_ref()),
+    };
     let end = Tick(args.to_tick.map_or(u64::MAX, |last| last.saturating_add(1)));
     if args.from_tick >= end.0 {
         return Err(Failure::bad_input("--from-tick comes after --to-tick"));
     }
-    let mut progress = Progress::of_ticks(recorded_ticks(&folder).min(end.0));
+    let mut progress = Progress::of_ticks(recorded_ticks(&*folder).min(end.0));
     let mut out = BufWriter::new(io::stdout().lock());
     let mut written = Ok(());
-    let replayed = replay(&folder, (Tick(args.from_tick), end), &mut |step| {
+    let replayed = replay(&*folder, (Tick(args.from_tick), end), &mut |step| {
         match step {
             Step::Tick(output) => {
                 progress.at(output.tick.0);
@@ -51,10 +65,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     });
     drop(progress);
     written.and_then(|()| out.flush()).map_err(Failure::writing)?;
-    let engine = replayed.map_err(|error| failure(&args.journal, error))?;
+    let engine = replayed.map_err(|error| failure(place, error))?;
     let reached = engine.next_tick();
     if reached.0 <= args.from_tick {
-        return Err(failure(&args.journal, ReplayError::Empty));
+        return Err(failure(place, ReplayError::Empty));
     } else if let Some(asked) = args.to_tick.filter(|&asked| reached.0 <= asked) {
         eprintln!(
             "warning: the journal has no tick {asked}; the replay ends before tick {reached}"
@@ -66,6 +80,18 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             .map_err(Failure::writing)?;
     }
     Ok(())
+}
+
+fn fetch(url: &str, show: &Option<String>) -> Result<Box<dyn Archive>, Failure> {
+    runtime()?.block_on(async {
+        let bus = bus::connect(url).await?;
+        let show = send::show_on(&bus, show.clone()).await?;
+        match fetch_journal(&bus, &show).await {
+            Ok(files) => Ok(Box::new(files) as _),
+            Err(ReplicaError::Bus(why)) if why.is_transient() => Err(Failure::no_answer(why)),
+            Err(why) => Err(Failure::bad_input(format!("cannot read from JetStream: {why}"))),
+        }
+    })
 }
 
 pub fn open(journal: &Path) -> Result<Folder, Failure> {

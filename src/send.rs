@@ -5,6 +5,7 @@ use std::env;
 use std::ffi::OsString;
 use std::time::Duration;
 
+use dramaturg_bus::Bus;
 use dramaturg_engine::Value;
 use dramaturg_story::remote::{self, Remote, SendError};
 use dramaturg_wire::v1;
@@ -84,10 +85,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let remote = match (connect, args.bus) {
             (None, Some(url)) => {
                 let bus = bus::connect(&url).await?;
-                let show = match args.show {
-                    Some(show) => show,
-                    None => remote::only_show(&bus).await.map_err(failure)?,
-                };
+                let show = show_on(&bus, args.show).await?;
                 Remote::Bus { bus, show }
             }
             (address, _) => {
@@ -101,6 +99,14 @@ pub fn run(args: Args) -> Result<(), Failure> {
         eprintln!("warning: the show has acted on it, but its journal is failing");
     }
     Ok(())
+}
+
+/// The show that `--show` names, or else the only one on the bus.
+pub async fn show_on(bus: &Bus, named: Option<String>) -> Result<String, Failure> {
+    match named {
+        Some(show) => Ok(show),
+        None => remote::only_show(bus).await.map_err(failure),
+    }
 }
 
 fn failure(error: SendError) -> Failure {

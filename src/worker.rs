@@ -48,7 +48,7 @@ pub fn serve(
         let access = Access { token: args.token.clone(), ..Access::default() };
         let listener = Listener::bind(args.listen, access).await.map_err(Failure::bad_input)?;
         let bus = match &args.bus {
-            Some(url) => bus::connect(url).await?,
+            Some(url) => bus::wait_for(url, &mut signals).await?,
             None => Bus::in_process(),
         };
         let Offering { identity, jobs, site } = offering(&bus, Threads::new(args.threads)).await?;

@@ -161,7 +161,7 @@ pub fn serve(args: &ServeArgs) -> Result<(), Failure> {
         let _telemetry = Telemetry::start("bridge").map_err(Failure::bad_input)?;
         let access = Access { token: args.token.clone(), ..Access::default() };
         let listener = Listener::bind(args.listen, access).await.map_err(Failure::bad_input)?;
-        let (bus, reporter) = (bus::connect(&args.bus).await?, printer.reporter());
+        let (bus, reporter) = (bus::wait_for(&args.bus, &mut signals).await?, printer.reporter());
         let (devices, share) = ((&args.room, &args.mocks), Share::Only(&args.name));
         let mut bridges = Bridges::open(&bus, &show, devices, share, &reporter).await?;
         bridges.join();

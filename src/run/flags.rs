@@ -75,9 +75,18 @@ pub struct Args {
     #[arg(long, env = "DRAMATURG_JOURNAL", help_heading = "Journal", value_name = "DIR")]
     journal: Option<PathBuf>,
 
-    /// When a tick counts as committed
-    #[arg(long, env = "DRAMATURG_LEVEL", help_heading = "Journal", default_value = "written")]
-    level: Level,
+    /// When a tick counts as committed [default: written, or with --standby, replicated]
+    #[arg(long, env = "DRAMATURG_LEVEL", help_heading = "Journal")]
+    level: Option<Level>,
+
+    /// Be one of several engines: lead if none does, or else follow, ready to take over. Needs --bus
+    #[arg(long, env = "DRAMATURG_STANDBY", help_heading = "Standby")]
+    pub standby: bool,
+
+    /// The leader's silence after which a standby takes over. Give each engine the same
+    #[arg(long, env = "DRAMATURG_TAKEOVER_AFTER", help_heading = "Standby", value_name = "TIME")]
+    #[arg(default_value = "1s", value_parser = silence)]
+    takeover_after: Duration,
 
     /// How many servers of a NATS cluster hold a replicated journal
     #[arg(long, env = "DRAMATURG_COPIES", help_heading = "Journal", value_name = "N")]
@@ -117,17 +126,26 @@ enum Level {
 
 impl Args {
     pub fn config(&self, show: &Arc<Show>, bus: Bus, stays: bool) -> Result<Config, Failure> {
-        if matches!(self.level, Level::Replicated) && self.bus.is_none() {
-            let why = "a replicated journal is kept in JetStream, so it needs --bus";
-            return Err(Failure::bad_input(why));
-        }
+        let usual = if self.standby { Level::Replicated } else { Level::Written };
+        let level = self.level.unwrap_or(usual);
+        let is_replicated = matches!(level, Level::Replicated);
+        let fault = if self.standby && !stays {
+            Some("--standby is for `serve story`: the devices of a `run` would die with it")
+        } else if self.standby && !is_replicated {
+            Some("a standby follows the journal in JetStream, so its level is replicated")
+        } else if is_replicated && self.bus.is_none() {
+            Some("a replicated journal is kept in JetStream, so it needs --bus")
+        } else {
+            None
+        };
+        fault.map(Failure::bad_input).map_or(Ok(()), Err)?;
         Ok(Config {
             listen: self.listen,
             access: self.web.access()?,
             pages: self.web.console(&self.show, show, &self.room, &bus)?.pages(),
             bus,
             journal: self.journal.clone().map_or_else(|| self.default_journal(show), Ok)?,
-            level: match self.level {
+            level: match level {
                 Level::Written => dramaturg_story::Level::Written,
                 Level::Synced => dramaturg_story::Level::Synced,
                 Level::Replicated => {
@@ -144,6 +162,7 @@ impl Args {
                 checkpoint_every: self.checkpoint_every,
                 zone: TimeZone::system(),
                 stays_after_stop: stays,
+                takeover_after: self.standby.then_some(self.takeover_after),
             },
         })
     }
@@ -182,6 +201,11 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
         .map_or_else(|_| with_units(), |seconds| Duration::try_from_secs_f64(seconds).ok())
         .filter(|&time| time <= CENTURY)
         .ok_or("write a number of seconds, or a time such as 90s, 10m or 7d")
+}
+
+fn silence(text: &str) -> Result<Duration, &'static str> {
+    let range = Duration::from_millis(200)..=Duration::from_secs(3600);
+    Some(seconds(text)?).filter(|time| range.contains(time)).ok_or("write from 0.2s to 1h")
 }
 
 #[cfg(test)]

@@ -37,6 +37,7 @@ pub fn perform(args: &Args, as_service: bool) -> Result<(), Failure> {
         let mut signals = Signals::listen().map_err(Failure::no)?;
         let _telemetry = Telemetry::start("story").map_err(Failure::bad_input)?;
         let bus = match &args.bus {
+            Some(url) if as_service => bus::wait_for(url, &mut signals).await?,
             Some(url) => bus::connect(url).await?,
             None => own_bus().await?,
         };
@@ -68,10 +69,10 @@ pub fn perform(args: &Args, as_service: bool) -> Result<(), Failure> {
                 watch::start(load::Folder::of(&args.show)?, show, story.handle(), edit)
                     .map_err(Failure::no)?;
             }
-            let stopped = stop(&mut signals, story.handle(), &reporter);
+            let stopped = stop(&mut signals, story.handle(), args.standby, &reporter);
             tokio::select! {
                 () = stopped => Err(Failure::no("told again to stop")),
-                ending = story.ended() => Ok(ending),
+                ending = story.ended() => ending.transpose().map_err(failure),
             }
         };
         let ending = performance.await;
@@ -81,7 +82,7 @@ pub fn perform(args: &Args, as_service: bool) -> Result<(), Failure> {
     runtime.shutdown_background();
     printer.finish();
     match ending? {
-        Some(Ending::Stopped) => Ok(()),
+        Some(Ending::Stopped | Ending::Left) => Ok(()),
         Some(Ending::Deposed) => Err(Failure::no("another engine has taken over the journal")),
         Some(Ending::Died(tick)) => Err(Failure::no(format!("the engine died in tick {tick}"))),
         None => Err(Failure::no("the engine died")),
@@ -115,10 +116,10 @@ fn failure(error: StartError) -> Failure {
 }
 
 /// Stops the show in order at the first signal, and returns at a second.
-async fn stop(signals: &mut Signals, show: Handle, reporter: &Reporter) {
+async fn stop(signals: &mut Signals, show: Handle, may_leave: bool, reporter: &Reporter) {
     signals.next().await;
     reporter.info("stopping");
-    show.shut_down();
+    if may_leave { show.retire().await } else { show.shut_down() }
     // One Ctrl-C can arrive twice, from the terminal and from a wrapper that passes it on.
     let first = Instant::now();
     while first.elapsed() < Duration::from_secs(1) {

@@ -10,8 +10,9 @@ import { encode, text, triple } from "./values.js";
 
 /**
  * @typedef {object} Options
- * @property {string} [address] `HOST:PORT`, or a `ws://` or `wss://` URL. By default, the page's
- *   own host; in Node, `DRAMATURG_CONNECT` from the environment, or else this machine's port 7700.
+ * @property {string} [address] `HOST:PORT`, or a `ws://` or `wss://` URL; or those of an engine
+ *   and its standby, with a comma between them. By default, the page's own host; in Node,
+ *   `DRAMATURG_CONNECT` from the environment, or else this machine's port 7700.
  * @property {string} [token] The show's token; in Node, by default, `DRAMATURG_TOKEN`.
  * @property {string[]} [kinds] The kinds of command that it takes, such as `gfx`; by default, all.
  * @property {string[]} [groups] The show's own `<client>` overrides these and `kinds`.
@@ -50,15 +51,16 @@ export async function connect(name, options = {}) {
   }
   const { kinds = [], groups = [], observer = false, timeoutMs = 10_000 } = options;
   const identity = { name: text(name), kinds: kinds.map(text), groups: groups.map(text), observer };
-  const url = locate("connect", options);
-  const session = new Session(url, identity);
+  const urls = locate("connect", options);
+  const session = new Session(urls, identity);
   await session.until(() => session.hasJoined || session.ending, timeoutMs);
   if (session.hasJoined) return new Client(session, options);
   // A WebSocket does not say why it was turned away.
   const advice = "check that it is running, and the token if it has one";
   const why = session.ending?.why;
   session.leave();
-  throw why ?? new DisconnectedError(`cannot reach the show at ${url.host}: ${advice}`);
+  const hosts = urls.map((url) => url.host).join(" or ");
+  throw why ?? new DisconnectedError(`cannot reach the show at ${hosts}: ${advice}`);
 }
 
 /**
@@ -71,10 +73,12 @@ function locate(route, { address, token }) {
   const page = globalThis.location?.origin;
   address ||= page?.startsWith("http") ? page : environment.DRAMATURG_CONNECT || "127.0.0.1:7700";
   token ||= environment.DRAMATURG_TOKEN;
-  const base = address.includes("://") ? address.replace(/^http/, "ws") : `ws://${address}`;
-  const url = new URL(`${base.replace(/\/$/, "")}/v1/${route}`);
-  if (token) url.search = `token=${encodeURIComponent(token)}`;
-  return url;
+  return address.split(/\s*,\s*/).map((one) => {
+    const base = one.includes("://") ? one.replace(/^http/, "ws") : `ws://${one}`;
+    const url = new URL(`${base.replace(/\/$/, "")}/v1/${route}`);
+    if (token) url.search = `token=${encodeURIComponent(token)}`;
+    return url;
+  });
 }
 
 /** A member of a show, made by {@link connect}. */
@@ -189,8 +193,8 @@ export class Client {
     if (this.#poses) return this.#poses.table;
     const table = new PoseTable();
     if (!this.#session.ending) {
-      const url = locate("poses", this.#options);
-      const socket = new Socket(url, { onMessage: ({ frame }) => frame && table.take(frame) });
+      const urls = locate("poses", this.#options);
+      const socket = new Socket(urls, { onMessage: ({ frame }) => frame && table.take(frame) });
       this.#poses = { table, socket };
     }
     return table;

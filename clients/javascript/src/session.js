@@ -41,12 +41,12 @@ export class Session {
   #beat;
 
   /**
-   * @param {URL} url
+   * @param {URL[]} urls
    * @param {{name: string, kinds: string[], groups: string[], observer: boolean}} identity
    */
-  constructor(url, identity) {
+  constructor(urls, identity) {
     const instance = Array.from({ length: 3 }, () => Math.random().toString(36).slice(2)).join("");
-    this.#socket = new Socket(url, {
+    this.#socket = new Socket(urls, {
       onOpen: () => {
         const [position, nextInput] = [this.#position, this.outbox.oldest];
         this.#send({ hello: { ...identity, instance, position, nextInput } });

@@ -2,6 +2,8 @@
 
 /** The show speaks at least once a second. */
 const SILENCE_MS = 5000;
+/** In fact it speaks twice a second, and by now its standby has taken over. */
+const STANDBY_SILENCE_MS = 1400;
 /** The wait before trying again is random, so that a room of clients does not come back as one. */
 const RETRY_MS = [100, 300];
 /** With more than this unsent, messages that may be lost are dropped. */
@@ -13,14 +15,18 @@ export class Socket {
   /** @type {ReturnType<typeof setTimeout> | undefined} Gives up the socket, or opens the next. */
   #timer;
   #open;
+  #urls;
+  /** Which of them is being tried. */
+  #turn = 0;
 
   /**
-   * @param {URL} url
+   * @param {URL[]} urls Those of an engine and its standbys, which are tried in turn.
    * @param {{onOpen?: () => void, onMessage: (message: any) => void}} handlers
    */
-  constructor(url, { onOpen, onMessage }) {
+  constructor(urls, { onOpen, onMessage }) {
+    this.#urls = urls;
     this.#open = () => {
-      const socket = (this.#socket = new WebSocket(url));
+      const socket = (this.#socket = new WebSocket(urls[this.#turn]));
       this.#expect();
       socket.onopen = () => onOpen?.();
       socket.onclose = socket.onerror = () => this.reopen();
@@ -43,7 +49,8 @@ export class Socket {
 
   reopen() {
     this.close();
-    const [least, most] = RETRY_MS;
+    this.#turn = (this.#turn + 1) % this.#urls.length;
+    const [least, most] = this.#turn === 0 ? RETRY_MS : [0, 0];
     this.#timer = setTimeout(this.#open, least + Math.random() * (most - least));
   }
 
@@ -58,6 +65,7 @@ export class Socket {
 
   #expect() {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.reopen(), SILENCE_MS);
+    const silence = this.#urls.length > 1 ? STANDBY_SILENCE_MS : SILENCE_MS;
+    this.#timer = setTimeout(() => this.reopen(), silence);
   }
 }

@@ -208,6 +208,17 @@ impl Delivery {
         self.goodbyes.insert(link, ToClient::Goodbye(farewell, why.to_string()));
     }
 
+    /// Ends a link, and has its client try again.
+    pub fn turn_away(&mut self, now: Instant, link: LinkId, why: &str) {
+        self.dismiss(now, link, Farewell::Retry, why);
+    }
+
+    pub fn turn_all_away(&mut self, now: Instant, why: &str) {
+        while let Some(&link) = self.sessions.keys().next() {
+            self.turn_away(now, link, why);
+        }
+    }
+
     fn give_up(&mut self, name: &str) {
         self.away.remove(name);
         self.finishes.abandon(name, &mut self.intake.queue);
@@ -249,7 +260,7 @@ impl Delivery {
         self.phase = phase;
     }
 
-    /// Takes up a running show after a crash. `history` is its latest records, each with its age.
+    /// Takes up a show after a crash. `history` is its latest records, each with its age.
     pub fn resume(
         &mut self,
         now: Instant,
@@ -263,7 +274,7 @@ impl Delivery {
         for awaited in ledger.awaited.values() {
             self.finishes.open(awaited.clone(), None);
         }
-        self.running = true;
+        self.running = ledger.running;
     }
 
     /// The next tick's inputs, and the receipts that belong in its record.

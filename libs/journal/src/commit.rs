@@ -63,6 +63,7 @@ pub struct Committer<T> {
     alarm: Option<String>,
     /// Records up to this one were dropped, so later ones are of no use without a later checkpoint.
     hole: Option<Sequence>,
+    may_play_on: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,7 +88,14 @@ impl<T> Committer<T> {
             held: VecDeque::new(),
             alarm: None,
             hole: None,
+            may_play_on: true,
         }
+    }
+
+    /// For a journal that another engine may take over at any moment: nothing is released that has
+    /// not been stored, and nothing is dropped. The caller stops pushing while [`Self::is_stalled`].
+    pub fn never_play_on(&mut self) {
+        self.may_play_on = false;
     }
 
     /// Adds a record to the chain, and holds `then` until it is stored.
@@ -130,7 +138,7 @@ impl<T> Committer<T> {
 
     fn bound_backlog(&mut self) {
         let waiting = self.backlog.iter().skip(1).map(|(group, _)| group.bytes.len());
-        if waiting.sum::<usize>() > MAX_BACKLOG_BYTES {
+        if self.may_play_on && waiting.sum::<usize>() > MAX_BACKLOG_BYTES {
             self.backlog.truncate(1);
             self.segment = None;
             self.hole = Some(self.head.sequence);
@@ -184,6 +192,11 @@ impl<T> Committer<T> {
         self.backlog.front().map(|&(_, made)| made + STALL)
     }
 
+    /// A record has waited [`STALL`] to be stored.
+    pub fn is_stalled(&self, now: Instant) -> bool {
+        self.stalls_at().is_some_and(|at| at <= now)
+    }
+
     /// The next thing that may be let out. Once fenced, that is only what was committed.
     pub fn poll_release(&mut self, now: Instant) -> Option<(Sequence, T, Durability)> {
         // Time in which this process was itself starting up or frozen is not held against the
@@ -191,13 +204,13 @@ impl<T> Committer<T> {
         if self.polled.replace(now).is_none_or(|then| now - then > STALL) {
             self.backlog.iter_mut().for_each(|(_, made)| *made = now);
         }
-        if self.alarm.is_none() && self.stalls_at().is_some_and(|at| at <= now) {
+        if self.alarm.is_none() && self.is_stalled(now) {
             self.alarm = Some(format!("a write has taken over {} s", STALL.as_secs()));
         }
         let &(sequence, _) = self.held.front()?;
         let durability = if sequence <= self.committed && self.hole.is_none() {
             Durability::Journaled
-        } else if self.alarm.is_some() && !self.is_fenced() {
+        } else if self.may_play_on && self.alarm.is_some() && !self.is_fenced() {
             Durability::Unjournaled
         } else {
             return None;
@@ -216,6 +229,11 @@ impl<T> Committer<T> {
 
     pub fn committed(&self) -> Sequence {
         self.committed
+    }
+
+    /// The number that the next record will have.
+    pub fn next_sequence(&self) -> Sequence {
+        self.head.sequence.next()
     }
 
     /// Why the journal is failing, while it is.

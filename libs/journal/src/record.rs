@@ -148,7 +148,8 @@ impl Record {
         (Link { sequence: self.sequence, checksum }, line)
     }
 
-    pub(crate) fn open(line: &[u8]) -> Result<(Link, Record), FormatError> {
+    /// Reads one line of a segment.
+    pub fn open(line: &[u8]) -> Result<(Link, Record), FormatError> {
         let (checksum, record, _) = FORMAT.open::<Record>(line)?;
         Ok((Link { sequence: record.sequence, checksum }, record))
     }

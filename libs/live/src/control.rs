@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use dramaturg_delivery::{ClientStatus, Phase};
 use dramaturg_engine::{Control, Engine, Input, SEMANTICS_VERSION, Show, Tick};
-use dramaturg_journal::{Entry, Epoch, Fresh, Link, Record, StoredShow};
+use dramaturg_journal::{Entry, Epoch, Fresh, Link, Record, StoredShow, UnixMs};
 
 use crate::clock::Clock;
 use crate::tick::unrecorded_ticks;
 use crate::{Effect, Ending, Live, Notice, Now};
 
 /// How long a resumed show waits for the clients that it had, which retry more often than this.
-const REGROUP: Duration = Duration::from_secs(2);
+pub(crate) const REGROUP: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -45,6 +45,9 @@ impl Live {
         match (action, self.phase) {
             (Stop, Stopped) => {}
             (Stop, _) if self.stopping => {}
+            (Start | Pause | Step | Restart, _) if self.is_halted() => {
+                return Err(crate::halt::HALTED);
+            }
             (_, Stopped) if self.ending.is_some() => return Err("the show has ended"),
             (Start | Restart, Stopped) => {
                 self.options.seed = self.options.seed.wrapping_add(1);
@@ -107,7 +110,8 @@ impl Live {
     /// Whether poses may be shown, and if so the tick that they are from and whether they are still.
     pub fn poses_shown(&self) -> Option<(Epoch, Tick, bool)> {
         let (next, still) = (self.engine.next_tick(), self.phase != Phase::Running);
-        (self.ledger.running && !self.has_died() && (still || next >= self.first_new_tick))
+        let is_shown = self.ledger.running && !self.has_died() && !self.is_halted();
+        (is_shown && (still || next >= self.first_new_tick))
             .then(|| (self.ledger.epoch, Tick(next.0.saturating_sub(1)), still))
     }
 
@@ -167,20 +171,29 @@ impl Live {
     pub(crate) fn begin_afresh(&mut self, now: Now) {
         let show = StoredShow::new(self.show.bundle()).hash;
         let fresh = Fresh { show, seed: self.options.seed, first: self.engine.next_tick() };
-        (self.opens, self.stopping, self.minute) = (true, false, None);
+        (self.opens, self.stopping, self.minute, self.down_since) = (true, false, None, None);
         self.inputs.clear();
         self.inputs.extend(self.services.clone().map(Input::Services));
         self.record(now, Entry::Begin { semantics: SEMANTICS_VERSION, fresh: Some(fresh) }, None);
     }
 
-    pub(crate) fn begin_resumed(&mut self, now: Now, history: Vec<(Link, Record)>) {
-        let aged = history.into_iter().map(|(link, it)| (link, now.wall.since(it.time), it.entry));
+    /// The last of `history` was made `down` ago. Its clients have `regroup` to come back in.
+    pub(crate) fn begin_resumed(
+        &mut self,
+        now: Now,
+        history: Vec<(Link, Record)>,
+        (down, regroup): (Duration, Duration),
+    ) {
+        let age = |record: &Record| down + self.ledger.time.since(record.time);
+        let aged = history.into_iter().map(|(link, it)| (link, age(&it), it.entry));
         self.delivery.resume(now.instant, &self.ledger, aged);
         self.effects.extend(self.engine.open_requests().into_iter().map(Effect::Ask));
-        self.down_since = Some(self.ledger.time);
+        self.down_since = Some(UnixMs(now.wall.0 - down.as_millis() as i64));
         self.first_new_tick = Tick(self.engine.next_tick().0 + unrecorded_ticks(&self.show));
         self.record(now, Entry::Begin { semantics: SEMANTICS_VERSION, fresh: None }, None);
-        self.enter(now, if self.ledger.paused { Phase::Paused } else { Phase::Running });
-        self.regrouping = (self.phase == Phase::Running).then(|| now.instant + REGROUP);
+        self.stopping = self.ledger.stopping;
+        let phase = if self.ledger.paused { Phase::Paused } else { Phase::Running };
+        self.enter(now, if self.engine.is_stopped() { Phase::Stopped } else { phase });
+        self.regrouping = (self.phase == Phase::Running).then(|| now.instant + regroup);
     }
 }

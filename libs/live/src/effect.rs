@@ -47,13 +47,15 @@ pub enum Notice {
     Client { name: String, online: bool },
     Reloaded(Tick),
     JournalFailing(String),
+    /// It is failing, and there is a standby, so the show cannot play on without it.
+    JournalAwaited(String),
     JournalWell,
     Slipped { ticks: u64 },
 }
 
 impl Notice {
     pub fn is_warning(&self) -> bool {
-        matches!(self, Notice::JournalFailing(_) | Notice::Slipped { .. })
+        matches!(self, Notice::JournalFailing(_) | Notice::JournalAwaited(_) | Notice::Slipped { .. })
     }
 }
 
@@ -72,6 +74,10 @@ impl fmt::Display for Notice {
                 f,
                 "the journal is failing ({why}); the show plays on, but a crash would lose what \
                  happens now"
+            ),
+            Notice::JournalAwaited(why) => write!(
+                f,
+                "the journal is failing ({why}); the show waits for it, since a standby may take over"
             ),
             Notice::JournalWell => write!(f, "the journal is being written again"),
             Notice::Slipped { ticks } => {

@@ -5,18 +5,23 @@
 //! - The tick waits for nothing. What it would let out waits for its record to be committed.
 //! - Everything that reaches the engine is in a record, so [`replay`] gives the same bytes.
 //! - Whatever a journal holds, [`Live::open`] starts a show, unless a later release wrote it.
+//! - A [`Standby`] runs the records of another engine, and becomes a [`Live`] when they cease. The
+//!   append is the fence, so a takeover at the wrong moment costs time and nothing else.
 
 mod checkpoint;
 mod clock;
 mod control;
 mod effect;
+mod halt;
 mod keepsakes;
 mod live;
 mod open;
 mod replay;
 mod rerun;
 mod rewind;
+mod standby;
 mod tick;
+mod vigil;
 
 pub use checkpoint::CheckpointJob;
 pub use clock::Now;
@@ -27,3 +32,4 @@ pub use live::{CallError, Ending, Live, Options};
 pub use open::{Afresh, Opening, Start};
 pub use replay::{ReplayError, Step, recorded_ticks, replay, replay_with_signals};
 pub use rewind::{Growing, Reached, Rewind, SeekError, Watched};
+pub use standby::{Followed, Standby, Turn};

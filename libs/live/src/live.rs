@@ -1,6 +1,6 @@
 //! The state of a live show, and what passes in and out of it between ticks.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -30,6 +30,8 @@ pub struct Options {
     pub zone: TimeZone,
     /// A show that has stopped waits to be started again, and does not end.
     pub stays_after_stop: bool,
+    /// With a standby: the silence in the journal after which that takes over.
+    pub takeover_after: Option<Duration>,
 }
 
 /// Why there is nothing more to do.
@@ -38,6 +40,8 @@ pub enum Ending {
     Stopped,
     /// Another engine has appended to the journal.
     Deposed,
+    /// It has left the show, as it was, to another engine.
+    Left,
     /// The engine panicked in this tick.
     Died(Tick),
 }
@@ -48,6 +52,8 @@ pub enum CallError {
     Invalid(String),
     #[error("the show has stopped")]
     Stopped,
+    #[error("{}", crate::halt::HALTED)]
+    Halted,
     #[error(transparent)]
     Full(#[from] QueueFull),
 }
@@ -83,6 +89,10 @@ pub struct Live {
     pub(crate) ending: Option<Ending>,
     /// A resumed show gives the clients that it had until then to come back.
     pub(crate) regrouping: Option<Instant>,
+    /// Since when the clock has stood still for the journal.
+    pub(crate) halted: Option<Now>,
+    /// New links, each with the record whose commit will show that this engine still leads.
+    pub(crate) unvouched: BTreeMap<LinkId, Sequence>,
 
     /// Inputs of the show's own for the next tick.
     pub(crate) inputs: Vec<Input>,
@@ -104,7 +114,7 @@ pub struct Live {
     pub(crate) told_missing: Vec<String>,
     told_present: BTreeSet<String>,
     told_alarm: bool,
-    clients_changed: bool,
+    pub(crate) clients_changed: bool,
 }
 
 impl Live {
@@ -117,6 +127,10 @@ impl Live {
     ) -> Live {
         let mut delivery = Delivery::default();
         delivery.declare(&show);
+        let mut committer = Committer::new(epoch, head);
+        if options.takeover_after.is_some() {
+            committer.never_play_on();
+        }
         Live {
             clock: Clock::starting(now.instant, show.rate()),
             ending: (!options.stays_after_stop).then_some(Ending::Stopped),
@@ -124,7 +138,7 @@ impl Live {
             show,
             engine,
             ledger,
-            committer: Committer::new(epoch, head),
+            committer,
             delivery,
             effects: VecDeque::new(),
             phase: Phase::Waiting,
@@ -132,6 +146,8 @@ impl Live {
             slipped: 0,
             stopping: false,
             regrouping: None,
+            halted: None,
+            unvouched: BTreeMap::new(),
             inputs: Vec::new(),
             services: None,
             observes: false,
@@ -153,6 +169,9 @@ impl Live {
     }
 
     pub fn receive(&mut self, now: Now, link: LinkId, mut message: FromClient) {
+        if !self.admits(now, link, &message) {
+            return;
+        }
         match &mut message {
             FromClient::Input { item, .. } => {
                 if let Ok(Item::Input(input)) = item
@@ -169,6 +188,7 @@ impl Live {
     /// The link has broken, or has been sent its goodbye.
     pub fn closed(&mut self, now: Now, link: LinkId) {
         self.clients_changed = true;
+        self.unvouched.remove(&link);
         self.delivery.closed(now.instant, link);
     }
 
@@ -177,6 +197,8 @@ impl Live {
     pub fn call(&mut self, source: &Source, input: Input, bytes: usize) -> Result<(), CallError> {
         if self.phase == Phase::Stopped {
             return Err(CallError::Stopped);
+        } else if self.is_halted() {
+            return Err(CallError::Halted);
         }
         self.show.check_input(&input).map_err(CallError::Invalid)?;
         Ok(self.delivery.call(&self.ledger, source, input, bytes)?)
@@ -200,7 +222,8 @@ impl Live {
 
     /// When the next tick is due, if the clock is running.
     pub fn tick_due(&self) -> Option<Instant> {
-        (self.phase == Phase::Running && self.regrouping.is_none()).then(|| self.clock.due())
+        let is_held = self.regrouping.is_some() || self.is_halted();
+        (self.phase == Phase::Running && !is_held).then(|| self.clock.due())
     }
 
     pub fn appended(&mut self, now: Now, result: Result<(), AppendError>) {
@@ -246,9 +269,11 @@ impl Live {
     fn take_stock(&mut self) {
         let alarm = self.committer.alarm();
         if std::mem::replace(&mut self.told_alarm, alarm.is_some()) != self.told_alarm {
-            self.notify(
-                alarm.map_or(Notice::JournalWell, |why| Notice::JournalFailing(why.into())),
-            );
+            self.notify(match alarm.map(String::from) {
+                None => Notice::JournalWell,
+                Some(why) if self.options.takeover_after.is_some() => Notice::JournalAwaited(why),
+                Some(why) => Notice::JournalFailing(why),
+            });
         }
         if std::mem::take(&mut self.clients_changed) && self.ending().is_none() {
             let present = self.delivery.present().into_iter().map(String::from).collect();
@@ -272,12 +297,12 @@ impl Live {
     }
 
     pub fn poll_link(&mut self, now: Now, link: LinkId) -> Option<ToClient> {
-        self.delivery.poll(now.instant, link)
+        self.is_vouched_for(link).then(|| self.delivery.poll(now.instant, link))?
     }
 
     pub fn deadline(&self, now: Now) -> Instant {
-        let step = (self.phase == Phase::Paused && self.steps > 0).then_some(now.instant);
-        let tick = self.tick_due().or(step);
+        let steps = self.phase == Phase::Paused && self.steps > 0 && !self.is_halted();
+        let tick = self.tick_due().or(steps.then_some(now.instant));
         tick.into_iter().chain(self.committer.deadline()).fold(now.instant + NAP, Instant::min)
     }
 
@@ -286,6 +311,9 @@ impl Live {
     pub fn ending(&self) -> Option<Ending> {
         if self.committer.is_fenced() {
             return Some(Ending::Deposed);
+        } else if self.is_halted() {
+            // It cannot run the last ticks, or store them.
+            return self.ending.map(|how| if self.has_died() { how } else { Ending::Left });
         }
         self.ending.filter(|_| self.phase == Phase::Stopped && self.committer.is_settled())
     }

@@ -11,6 +11,7 @@ use dramaturg_journal::{
     recover,
 };
 
+use crate::control::REGROUP;
 use crate::rerun::{compile, next_tick, restore};
 use crate::{Keepsakes, Live, Now, Options};
 
@@ -70,66 +71,78 @@ impl Live {
         options: Options,
         clock: impl Fn() -> Now,
     ) -> Result<(Live, Opening), NewerFormat> {
-        let stored = StoredShow::new(show.bundle());
-        let mut lost_shows = Vec::new();
-        // Snapshots are keyed by names, so the show at hand can stand in for one that is lost.
-        let mut show_of = |hash: ShowHash| match hash == stored.hash {
-            true => show.clone(),
-            false => compile(archive, hash).unwrap_or_else(|damage| {
-                lost_shows.push(damage);
-                show.clone()
-            }),
+        let start_of = |history: &History<Engine>| {
+            let down = clock().wall.since(history.ledger.time);
+            why_not_resume(&history.ledger, down, &options).map_or(Ok(down), Err)
         };
-        let mut history = recover(archive, |found| restore(found, show_of(found.show)))?;
-        let down = clock().wall.since(history.ledger.time);
-        let engine = match why_not_resume(&history.ledger, down, &options) {
-            Some(why) => Err(why),
-            None => catch_unwind(AssertUnwindSafe(|| catch_up(&mut history, &mut show_of)))
-                .unwrap_or_default()
-                .ok_or(Afresh::Unusable),
-        };
-
-        let next_tick = match &engine {
-            Ok((engine, _)) => engine.next_tick(),
-            Err(_) => first_fresh_tick(&history, &show),
-        };
-        let mut damage = history.damage.clone();
-        damage.extend(lost_shows.pop());
-        let opening = Opening {
-            start: match engine {
-                Ok(_) => Start::Resumed { tick: next_tick, down },
-                Err(why) => Start::Afresh(why),
-            },
-            show: stored,
-            keepsakes: Keepsakes::recover(archive, &history, next_tick),
-            damage,
-            stranded: history.stranded,
-            diverged: engine.as_ref().ok().and_then(|&(_, diverged)| diverged),
-        };
-
-        let epoch = Epoch(history.last_epoch.0 + 1);
-        let head = Link { sequence: history.last_sequence, ..history.head.unwrap_or_default() };
-        let History { ledger, records, .. } = history;
+        let (history, opening) = survey(&show, archive, start_of)?;
         // Recovery can take seconds, which must not count against the first write or the clients.
         let now = clock();
-        let live = match engine {
-            Ok((engine, _)) => {
-                let mut live = Live::new(show, engine, (epoch, head, ledger), options, now);
-                live.begin_resumed(now, records);
-                live
-            }
-            Err(_) => {
-                let engine = Engine::starting_at(show.clone(), options.seed, next_tick);
-                let mut live = Live::new(show, engine, (epoch, head, ledger), options, now);
-                live.begin_afresh(now);
-                live
-            }
-        };
-        Ok((live, opening))
+        let down = now.wall.since(history.ledger.time);
+        Ok((Live::succeed(show, history, options, now, (down, REGROUP)), opening))
+    }
+
+    /// Goes on from the end of `history` if that has an engine, and otherwise starts afresh.
+    pub(crate) fn succeed(
+        show: Arc<Show>,
+        history: History<Engine>,
+        options: Options,
+        now: Now,
+        waits: (Duration, Duration),
+    ) -> Live {
+        let epoch = Epoch(history.last_epoch.0 + 1);
+        let head = Link { sequence: history.last_sequence, ..history.head.unwrap_or_default() };
+        let first = first_fresh_tick(&history, &show);
+        let History { base, ledger, records, .. } = history;
+        let resumes = base.is_some();
+        let engine = base.unwrap_or_else(|| Engine::starting_at(show.clone(), options.seed, first));
+        let mut live = Live::new(show, engine, (epoch, head, ledger), options, now);
+        match resumes {
+            true => live.begin_resumed(now, records, waits),
+            false => live.begin_afresh(now),
+        }
+        live
     }
 }
 
-fn why_not_resume(ledger: &Ledger, down: Duration, options: &Options) -> Option<Afresh> {
+/// Reads a journal. If `start_of` gives the time that it has been down, and no reason to start
+/// afresh, the history's base is the engine as the last record left it; otherwise there is none.
+pub(crate) fn survey(
+    show: &Arc<Show>,
+    archive: &dyn Archive,
+    start_of: impl FnOnce(&History<Engine>) -> Result<Duration, Afresh>,
+) -> Result<(History<Engine>, Opening), NewerFormat> {
+    let stored = StoredShow::new(show.bundle());
+    let mut lost_shows = Vec::new();
+    // Snapshots are keyed by names, so the show at hand can stand in for one that is lost.
+    let mut show_of = |hash: ShowHash| match hash == stored.hash {
+        true => show.clone(),
+        false => compile(archive, hash).unwrap_or_else(|damage| {
+            lost_shows.push(damage);
+            show.clone()
+        }),
+    };
+    let mut history = recover(archive, |found| restore(found, show_of(found.show)))?;
+    let caught_up = start_of(&history).and_then(|down| {
+        let caught = catch_unwind(AssertUnwindSafe(|| catch_up(&mut history, &mut show_of)));
+        Ok((down, caught.unwrap_or_default().ok_or(Afresh::Unusable)?))
+    });
+    let (start, next_tick, engine, diverged) = match caught_up {
+        Ok((down, (engine, diverged))) => {
+            let tick = engine.next_tick();
+            (Start::Resumed { tick, down }, tick, Some(engine), diverged)
+        }
+        Err(why) => (Start::Afresh(why), first_fresh_tick(&history, show), None, None),
+    };
+    history.base = engine;
+    let mut damage = history.damage.clone();
+    damage.extend(lost_shows.pop());
+    let keepsakes = Keepsakes::recover(archive, &history, next_tick);
+    let stranded = history.stranded;
+    Ok((history, Opening { start, show: stored, keepsakes, damage, stranded, diverged }))
+}
+
+pub(crate) fn why_not_resume(ledger: &Ledger, down: Duration, options: &Options) -> Option<Afresh> {
     match ledger.deaths {
         _ if !ledger.running || ledger.stopping => Some(Afresh::NotRunning),
         Some((tick, 2..)) if tick >= ledger.next_tick => Some(Afresh::DiedTwice(tick)),
@@ -154,7 +167,8 @@ fn catch_up(
             diverged = diverged.or((!agrees).then_some(output.tick));
         }
     }
-    Some((engine.filter(|engine| !engine.is_stopped())?, diverged))
+    let is_usable = |engine: &Engine| !(engine.is_stopped() && history.ledger.running);
+    Some((engine.filter(is_usable)?, diverged))
 }
 
 /// After a crash, poses may have named ticks that the journal had not reached.

@@ -25,14 +25,14 @@ pub(crate) fn unrecorded_ticks(show: &Show) -> u64 {
 impl Live {
     /// Does what is due, which is one tick at most.
     pub fn advance(&mut self, now: Now) {
-        if self.committer.is_fenced() || self.has_died() {
+        if self.committer.is_fenced() || self.has_died() || self.halts(now) {
             return;
         }
         self.muster(now);
         self.delivery.catch_up(now.instant, || self.engine.catch_up());
         match self.phase {
-            Phase::Waiting | Phase::Stopped => return,
-            Phase::Running if self.regrouping.is_some() => return,
+            Phase::Waiting | Phase::Stopped => return self.show_life(now),
+            Phase::Running if self.regrouping.is_some() => return self.show_life(now),
             Phase::Running if self.clock.due() <= now.instant => {
                 self.tick(now, Engine::tick);
                 let ticks = self.clock.ticked(now.instant, self.engine.show().rate());
@@ -51,13 +51,18 @@ impl Live {
         if self.last_record + HEARTBEAT <= now.instant {
             self.heartbeat(now);
         }
+        self.show_life(now);
     }
 
     pub(crate) fn heartbeat(&mut self, now: Now) {
         if self.phase != Phase::Stopped {
-            let paused = self.phase == Phase::Paused;
-            self.record(now, Entry::Idle { next: self.engine.next_tick(), paused }, None);
+            self.record_idle(now);
         }
+    }
+
+    pub(crate) fn record_idle(&mut self, now: Now) {
+        let paused = self.phase == Phase::Paused;
+        self.record(now, Entry::Idle { next: self.engine.next_tick(), paused }, None);
     }
 
     /// A panic may have left the engine in any state, and a second one, outside a tick, would end
@@ -195,6 +200,7 @@ mod tests {
             checkpoint_every: Duration::from_secs(60),
             zone: TimeZone::UTC,
             stays_after_stop: true,
+            takeover_after: None,
         };
         let now = Now { instant: Instant::now(), wall: UnixMs(0) };
         let open = |disk: &BTreeMap<Name, Vec<u8>>| {

@@ -82,6 +82,23 @@ impl Bus {
     }
 }
 
+/// For a reader, which must neither make what is not there nor change what is.
+impl Bus {
+    pub async fn find_log(&self, name: &str) -> Result<Option<Arc<dyn Log>>> {
+        Ok(match &self.0 {
+            Backend::Local(bus) => bus.find_log(name).map(|log| Arc::new(log) as _),
+            Backend::Nats(bus) => bus.find_log(name).await?.map(|log| Arc::new(log) as _),
+        })
+    }
+
+    pub async fn find_blobs(&self, name: &str) -> Result<Option<Arc<dyn BlobStore>>> {
+        Ok(match &self.0 {
+            Backend::Local(bus) => bus.find_blobs(name).map(|blobs| blobs as _),
+            Backend::Nats(bus) => bus.find_blobs(name).await?.map(|blobs| Arc::new(blobs) as _),
+        })
+    }
+}
+
 impl Deref for Bus {
     type Target = dyn Messaging;
 

@@ -65,6 +65,11 @@ pub trait Log: Send + Sync {
     /// If that one has been dropped, it fails with [`Error::Trimmed`].
     async fn read(&self, from: Sequence) -> Result<Vec<Entry>>;
 
+    /// One entry that has been appended. If it has been dropped, this fails with [`Error::Trimmed`].
+    async fn entry(&self, at: Sequence) -> Result<Entry> {
+        self.read(at).await?.into_iter().next().ok_or(Error::Trimmed { first: at.next() })
+    }
+
     /// The entries from that one on, and then each new one as it comes. It waits out a broker that
     /// is away, and ends with [`Error::Trimmed`] if an entry is dropped before it has been read.
     async fn follow(&self, from: Sequence) -> Result<Entries>;

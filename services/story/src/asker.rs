@@ -1,6 +1,7 @@
 //! Takes the show's requests to the services, off the tick, and brings back their replies.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use dramaturg_ape::{Query, Question, Scenery};
@@ -45,27 +46,38 @@ pub(crate) struct Asker {
     runtime: tokio::runtime::Handle,
     /// When a scene was last put on the bus. It is held while that is done.
     published: Arc<Mutex<Instant>>,
+    is_heeded: Arc<AtomicBool>,
 }
 
 impl Asker {
     pub fn new(handle: Handle) -> Self {
         let (pool, published) = (Pool::new(handle.bus()), Arc::new(Mutex::new(Instant::now())));
-        Asker { pool, handle, runtime: tokio::runtime::Handle::current(), published }
+        let (runtime, is_heeded) = (tokio::runtime::Handle::current(), Arc::new(true.into()));
+        Asker { pool, handle, runtime, published, is_heeded }
     }
 
-    /// Tells the show which services are there, for as long as it runs. It returns the first list,
-    /// for which it waits a moment, so that a show's first tick knows of those that are there.
-    pub async fn watch_services(&self) -> Vec<String> {
+    /// Drops the replies to all that has been asked so far. A deposed engine may have asked in a
+    /// tick that was never committed, and another request will have that id.
+    pub fn disown(&mut self) {
+        self.is_heeded.store(false, Ordering::Relaxed);
+        self.is_heeded = Arc::new(true.into());
+    }
+
+    pub fn services(&self) -> Vec<String> {
+        self.pool.services().borrow().iter().cloned().collect()
+    }
+
+    /// Tells the show which services are there, for as long as it runs. It waits a moment for the
+    /// first list, so that a show's first tick knows of those that are there.
+    pub async fn watch_services(&self) {
         let (mut services, handle) = (self.pool.services(), self.handle.clone());
         let _ = timeout(FIRST_LOOK, services.changed()).await;
-        let first = services.borrow_and_update().iter().cloned().collect();
         tokio::spawn(async move {
             while services.changed().await.is_ok() {
                 handle
                     .tell(Event::Services(services.borrow_and_update().iter().cloned().collect()));
             }
         });
-        first
     }
 
     /// Has an APE load a show's scene and bake its meshes, before a script waits for that.
@@ -132,6 +144,7 @@ impl Asker {
         };
         measure.end(&outcome);
         match outcome {
+            _ if !self.is_heeded.load(Ordering::Relaxed) => {}
             Outcome::Ok(_) => self.handle.tell(Event::Reply(request.id, outcome)),
             // The tick decides that for itself.
             Outcome::Timeout => telemetry::fail(&Span::current(), "no answer came in time"),

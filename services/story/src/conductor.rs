@@ -53,6 +53,10 @@ pub(crate) enum Event {
     Services(Vec<String>),
     Reload(Arc<Show>),
     ShutDown,
+    /// Ends at once, and leaves the show to a standby.
+    Leave,
+    /// Asks whether it leads. Any answer is a sign of health.
+    Ping(oneshot::Sender<bool>),
     Appended(Result<(), AppendError>),
     Checkpointed(Option<Checksum>),
 }
@@ -61,10 +65,10 @@ pub(crate) fn now() -> Now {
     Now { instant: Instant::now(), wall: UnixMs(jiff::Timestamp::now().as_millisecond()) }
 }
 
-pub(crate) struct Conductor {
+pub(crate) struct Conductor<'a> {
     live: Live,
     storage: Storage,
-    sampler: Sampler,
+    sampler: &'a mut Sampler,
     reporter: Reporter,
     asker: Asker,
     tracer: Tracer,
@@ -77,13 +81,14 @@ pub(crate) struct Conductor {
     /// When the links are next to be served, and whether one of them is waiting for room.
     serve_at: Instant,
     backed_up: bool,
+    is_leaving: bool,
 }
 
-impl Conductor {
+impl<'a> Conductor<'a> {
     pub fn new(
         live: Live,
         storage: Storage,
-        sampler: Sampler,
+        sampler: &'a mut Sampler,
         reporter: Reporter,
         asker: Asker,
         tracer: Tracer,
@@ -102,6 +107,7 @@ impl Conductor {
             senders,
             serve_at,
             backed_up: false,
+            is_leaving: false,
         }
     }
 
@@ -116,7 +122,7 @@ impl Conductor {
             }
             self.sampler.sample(now.instant, &self.live);
 
-            if let Some(ending) = self.live.ending() {
+            if let Some(ending) = self.live.ending().or(self.is_leaving.then_some(Ending::Left)) {
                 let ended = *ended.get_or_insert(now.instant);
                 if ending != Ending::Stopped || self.links.is_empty() || ended.elapsed() > FAREWELL
                 {
@@ -141,6 +147,10 @@ impl Conductor {
         self.live.advance(began);
         while let Some(effect) = self.live.poll_effect(now()) {
             self.perform(effect);
+        }
+        if self.live.is_halted() {
+            // They try again, and may find another engine.
+            self.senders.clear();
         }
         let engine = self.live.engine();
         self.asker.ask(engine, std::mem::take(&mut self.requests), |it| self.tracer.request(it));
@@ -194,6 +204,8 @@ impl Conductor {
                 self.live.reload(now, show);
             }
             Event::ShutDown => self.live.shut_down(now),
+            Event::Leave => self.is_leaving = true,
+            Event::Ping(answer) => _ = answer.send(true),
             Event::Appended(result) => self.live.appended(now, result),
             Event::Checkpointed(hash) => self.live.checkpointed(now, hash),
         }

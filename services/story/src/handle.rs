@@ -15,7 +15,7 @@ use dramaturg_service::telemetry::Trace;
 use dramaturg_wire::v1;
 use prost::Message;
 use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore, oneshot};
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until};
 use tonic::Status;
 
 use crate::conductor::Event;
@@ -30,6 +30,8 @@ const MAX_KEY_BYTES: usize = 256;
 
 /// Reading the state costs the tick a snapshot, so it is done no more often than this.
 const READ_EVERY: Duration = Duration::from_millis(100);
+
+const STANDBYS_LEAVE: Duration = Duration::from_millis(200);
 
 /// A way in to a running show. Clones share it.
 #[derive(Clone)]
@@ -47,16 +49,11 @@ struct Shared {
 }
 
 fn ended<E>(_: E) -> Status {
-    Status::unavailable("the show has ended")
+    Status::unavailable("the show has ended, or this engine does not lead it")
 }
 
 impl Handle {
-    pub(crate) fn new(
-        show: &Arc<Show>,
-        events: mpsc::Sender<Event>,
-        poses: Poses,
-        bus: Bus,
-    ) -> Self {
+    pub(crate) fn new(show: &Arc<Show>, events: mpsc::Sender<Event>, poses: Poses, bus: Bus) -> Self {
         Handle(Arc::new(Shared {
             events,
             calls: Arc::new(Semaphore::new(QUEUED_CALLS)),
@@ -72,6 +69,21 @@ impl Handle {
     /// Stops the show in order, after which the service ends.
     pub fn shut_down(&self) {
         self.tell(Event::ShutDown);
+    }
+
+    /// Has this engine end. If a standby is there to go on with the show, that is not stopped.
+    pub async fn retire(&self) {
+        // A standby that was told to end at the same moment is gone by then.
+        sleep(STANDBYS_LEAVE).await;
+        let has_heir = crate::standby::is_there(self.bus(), &self.welcome().show).await;
+        self.tell(if has_heir { Event::Leave } else { Event::ShutDown });
+    }
+
+    /// Whether this engine leads; none if it has ended.
+    pub async fn leads(&self) -> Option<bool> {
+        let (answer, answered) = oneshot::channel();
+        self.tell(Event::Ping(answer));
+        answered.await.ok()
     }
 
     /// From the next tick the show is this one, with the state that still fits it.
@@ -145,6 +157,7 @@ impl Handle {
         answered.await.map_err(ended)?.map_err(|error| match error {
             CallError::Invalid(why) => Status::invalid_argument(why),
             CallError::Stopped => Status::failed_precondition(error.to_string()),
+            CallError::Halted => Status::unavailable(error.to_string()),
             CallError::Full(_) => Status::resource_exhausted(error.to_string()),
         })
     }

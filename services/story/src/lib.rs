@@ -17,6 +17,7 @@ mod recent;
 pub mod remote;
 mod report;
 mod roles;
+mod standby;
 mod storage;
 mod story;
 mod tracer;
@@ -24,5 +25,5 @@ mod transport;
 
 pub use handle::Handle;
 pub use report::{Report, Reporter};
-pub use storage::{Folder, Level};
+pub use storage::{Folder, Level, ReplicaError, fetch_journal};
 pub use story::{Config, StartError, Story};

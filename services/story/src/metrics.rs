@@ -13,6 +13,7 @@ use dramaturg_service::metrics::{
 
 struct Metrics {
     tick_seconds: Histogram,
+    commit_seconds: Histogram,
     late_ticks: IntCounter,
     slipped_ticks: IntCounter,
     clients: IntGauge,
@@ -25,6 +26,7 @@ struct Metrics {
 
 static METRICS: LazyLock<Metrics> = LazyLock::new(|| Metrics {
     tick_seconds: timer("tick_seconds", "The time that a tick takes."),
+    commit_seconds: timer("commit_seconds", "The time that an append to the journal takes."),
     late_ticks: counter(
         "late_ticks_total",
         "Ticks that began a whole tick or more after they were due.",
@@ -99,6 +101,35 @@ impl Meter {
         }
     }
 }
+
+impl Drop for Meter {
+    /// An engine that stands by has none of these.
+    fn drop(&mut self) {
+        METRICS.clients.set(0);
+        METRICS.journal_alarm.set(0);
+    }
+}
+
+pub(crate) fn committed(took: Duration) {
+    METRICS.commit_seconds.observe(took.as_secs_f64());
+}
+
+/// Those of an engine that has a standby, or is one.
+pub(crate) struct Succession {
+    pub leader: IntGauge,
+    pub ready: IntGauge,
+    pub takeovers: IntCounter,
+    pub verified: IntCounter,
+    pub diverged: IntCounter,
+}
+
+pub(crate) static SUCCESSION: LazyLock<Succession> = LazyLock::new(|| Succession {
+    leader: gauge("leader", "1 while this engine leads, and 0 while it stands by."),
+    ready: gauge("standby_ready", "1 while this engine follows the journal, and is in step."),
+    takeovers: counter("takeovers_total", "Times that this engine has taken over from another."),
+    verified: counter("standby_verified_total", "Hashes of the leader's state that matched."),
+    diverged: counter("standby_diverged_total", "Ticks or states that came out otherwise here."),
+});
 
 /// A request that is on its way.
 pub(crate) struct Asked {

@@ -1,6 +1,7 @@
 """The client, as its caller sees it."""
 
 import os
+import re
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -36,8 +37,9 @@ def connect(
 
     Args:
         name: Its name in the show. It replaces any client that has the same.
-        address: `HOST:PORT` for gRPC, or `nats://HOST:PORT`. By default, `DRAMATURG_CONNECT` from
-            the environment, or else this machine's port 7700.
+        address: `HOST:PORT` for gRPC, `https://HOST:PORT` for that with TLS, or `nats://HOST:PORT`.
+            An engine and its standby, or a cluster's servers, have commas between them. By default,
+            `DRAMATURG_CONNECT` from the environment, or else this machine's port 7700.
         show: The show's name, which NATS needs, since shows can share a broker.
         token: The show's token, by default `DRAMATURG_TOKEN`; on NATS, the broker's.
         kinds: The kinds of command that it takes, such as `gfx`; every kind if there are none.
@@ -67,8 +69,8 @@ def _transport(address: str, show: str | None, token: str | None) -> Transport:
         except ModuleNotFoundError as error:
             raise ModuleNotFoundError("for NATS, install dramaturg[nats]") from error
         return Nats(address, show, token)
-    if "://" in address:
-        raise ValueError("a show's address is HOST:PORT, or nats://HOST:PORT")
+    if not all(re.fullmatch(r"\s*(https?://)?[^/\s]+\s*", it) for it in address.split(",")):
+        raise ValueError("a show's address is HOST:PORT, https://HOST:PORT or nats://HOST:PORT")
     from dramaturg._grpc import Grpc
 
     return Grpc(address, token or os.environ.get("DRAMATURG_TOKEN"))

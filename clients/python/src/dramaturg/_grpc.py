@@ -1,15 +1,20 @@
 """The protocol over gRPC."""
 
+import ssl
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import grpc
 
 from dramaturg._errors import LinkError, RefusedError
+from dramaturg._session import SILENCE_TIMEOUT
 from dramaturg.v1.client_pb2 import ConnectRequest, ConnectResponse
 from dramaturg.v1.pose_pb2 import PoseFrame
 from dramaturg.v1.story_pb2 import WatchPosesRequest, WatchPosesResponse
 
+# Seconds. A show speaks twice a second, and by now its standby has taken over.
+STANDBY_SILENCE = 1.4
 SERVICE = "/dramaturg.v1.StoryService"
 OPTIONS = [
     # Otherwise a new channel inherits an old one's wait between attempts, which grows to minutes.
@@ -25,11 +30,23 @@ def credentials(token: str | None) -> tuple[tuple[str, str], ...]:
     return (("authorization", f"Bearer {token}"),) if token else ()
 
 
+def secure(address: str) -> tuple[str, grpc.ChannelCredentials | None]:
+    """`HOST:PORT`, and for an `https://` address, whom to trust: as Python itself does."""
+    if not address.startswith("https://"):
+        return address.removeprefix("http://"), None
+    trusted = ssl.get_default_verify_paths().cafile
+    roots = Path(trusted).read_bytes() if trusted else None
+    return address.removeprefix("https://"), grpc.ssl_channel_credentials(roots)
+
+
 class Grpc:
     is_lossy = False
 
-    def __init__(self, address: str, token: str | None) -> None:
-        self.place = address
+    def __init__(self, addresses: str, token: str | None) -> None:
+        self.place = addresses
+        self._addresses = [address.strip() for address in addresses.split(",")]
+        self._turn = 0
+        self.silence = SILENCE_TIMEOUT if len(self._addresses) == 1 else STANDBY_SILENCE
         self._metadata = credentials(token)
 
     async def link(
@@ -41,6 +58,10 @@ class Grpc:
             )
             async for response in connect(requests, metadata=self._metadata):
                 yield response
+
+    def move_on(self) -> bool:
+        self._turn = (self._turn + 1) % len(self._addresses)
+        return self._turn > 0
 
     async def poses(self) -> AsyncGenerator[PoseFrame, None]:
         async with self._channel() as channel:
@@ -54,10 +75,16 @@ class Grpc:
 
     @asynccontextmanager
     async def _channel(self) -> AsyncIterator[grpc.aio.Channel]:
+        address = self._addresses[self._turn]
+        target, tls = secure(address)
         try:
-            async with grpc.aio.insecure_channel(self.place, OPTIONS) as channel:
+            async with (
+                grpc.aio.secure_channel(target, tls, OPTIONS)
+                if tls
+                else grpc.aio.insecure_channel(target, OPTIONS)
+            ) as channel:
                 yield channel
         except grpc.aio.AioRpcError as error:
             if error.code() == grpc.StatusCode.UNAUTHENTICATED:
-                raise RefusedError(f"the show at {self.place} needs its token") from None
+                raise RefusedError(f"the show at {address} needs its token") from None
             raise LinkError(error.details()) from None

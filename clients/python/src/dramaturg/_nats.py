@@ -1,6 +1,7 @@
 """The protocol over NATS."""
 
 import asyncio
+import random
 import secrets
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -11,6 +12,7 @@ from nats.aio.client import Client
 from nats.aio.msg import Msg
 
 from dramaturg._errors import LinkError, RefusedError
+from dramaturg._session import SILENCE_TIMEOUT
 from dramaturg.v1.client_pb2 import ConnectRequest, ConnectResponse
 from dramaturg.v1.pose_pb2 import PoseFrame
 from dramaturg.v1.story_pb2 import WatchPosesResponse
@@ -20,7 +22,7 @@ _MAX_UNREAD = 4096
 
 
 class Nats:
-    is_lossy = True
+    is_lossy, silence = True, SILENCE_TIMEOUT
 
     def __init__(self, urls: str, show: str, token: str | None) -> None:
         parts = [urlsplit(url.strip()) for url in urls.split(",")]
@@ -28,6 +30,7 @@ class Nats:
         self._servers = [f"{part.scheme}://{host}" for part, host in zip(parts, hosts, strict=True)]
         self.place = f"{', '.join(self._servers)} (show {show!r})"
         user, password = parts[0].username, parts[0].password
+        random.shuffle(self._servers)
         self._user = unquote(user) if user and password else None
         self._password = unquote(password) if password else None
         self._token = unquote(user) if user and not password else token
@@ -53,6 +56,11 @@ class Nats:
                     yield ConnectResponse.FromString(payload)
             finally:
                 sending.cancel()
+
+    def move_on(self) -> bool:
+        # A server that has lost its power is not found out until a link has timed out on it.
+        self._servers.append(self._servers.pop(0))
+        return False
 
     async def poses(self) -> AsyncGenerator[PoseFrame, None]:
         async with self._subscribed(f"{self._subject}.poses") as (_, inbox):
@@ -85,6 +93,7 @@ class Nats:
             # A link does not outlive its connection, so it is the caller who tries again.
             await client.connect(
                 self._servers,
+                dont_randomize=True,
                 user=self._user,
                 password=self._password,
                 token=self._token,

@@ -83,7 +83,7 @@ class Network:
                 with self._changed:
                     self._session.time_out_commands(time.monotonic())
                     self._changed.notify_all()
-                if self._session.ending is None:
+                if self._session.ending is None and not self._transport.move_on():
                     await asyncio.sleep(random.uniform(*_RETRY))
         except Exception as error:
             # Whatever it was, the caller must not be left waiting.
@@ -130,7 +130,7 @@ class Network:
             self._wake.clear()
             with self._changed:
                 now, due = time.monotonic(), []
-                self._session.check_link(now)
+                self._session.check_link(now, self._transport.silence)
                 if now >= next_beat:
                     next_beat = now + _BEAT
                     if self._session.time_out_commands(now):

@@ -65,8 +65,8 @@ class Session:
             case "goodbye":
                 self._take_goodbye(response.goodbye)
 
-    def check_link(self, now: float) -> None:
-        if now - self._heard > (SILENCE_TIMEOUT if self._is_welcome else WELCOME_TIMEOUT):
+    def check_link(self, now: float, silence: float = SILENCE_TIMEOUT) -> None:
+        if now - self._heard > (silence if self._is_welcome else WELCOME_TIMEOUT):
             raise LinkError("the show does not answer")
 
     def outgoing(self, now: float) -> list[ConnectRequest]:

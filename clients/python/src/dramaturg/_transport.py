@@ -12,6 +12,8 @@ class Transport(Protocol):
     `RefusedError` when another would do no better."""
 
     is_lossy: bool
+    silence: float
+    """Seconds of silence after which a link is dead."""
     place: str
     """Where the show is, for messages. It has no credentials in it."""
 
@@ -19,5 +21,8 @@ class Transport(Protocol):
         self, requests: AsyncIterator[ConnectRequest]
     ) -> AsyncGenerator[ConnectResponse, None]:
         """Sends the requests, and gives the responses. It ends soon after the requests do."""
+
+    def move_on(self) -> bool:
+        """After a link has broken. Says whether the next is worth opening at once."""
 
     def poses(self) -> AsyncGenerator[PoseFrame, None]: ...

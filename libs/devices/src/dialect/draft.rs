@@ -13,7 +13,8 @@ use crate::order::{self, VERBS};
 use crate::protocol::{PROTOCOLS, Protocol};
 use crate::{DEFAULT_BRIDGE, Device, Inlet, Kind, Outlet};
 
-const GRACE: Duration = Duration::from_secs(5);
+/// Longer than a takeover, even one that has to wait for a cluster of brokers to elect a leader.
+const GRACE: Duration = Duration::from_secs(20);
 
 /// A show promises to speak once a second, so it cannot be known to be lost any sooner.
 const LEAST_GRACE: Duration = Duration::from_secs(1);

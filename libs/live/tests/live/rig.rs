@@ -29,6 +29,7 @@ pub fn options() -> Options {
         checkpoint_every: Duration::from_secs(2),
         zone: TimeZone::UTC,
         stays_after_stop: false,
+        takeover_after: None,
     }
 }
 

@@ -40,6 +40,10 @@ impl Shared {
         Shared { state: Mutex::new(state), appended: watch::Sender::new(()) }
     }
 
+    pub fn retention(&self) -> Retention {
+        lock(&self.state).retention
+    }
+
     /// The state, less what has outlived its retention.
     fn current(&self) -> MutexGuard<'_, State> {
         let mut state = lock(&self.state);

@@ -24,6 +24,16 @@ impl Local {
         log::Writer::new(log.clone(), retention)
     }
 
+    pub fn find_log(&self, name: &str) -> Option<log::Writer> {
+        let log = lock(&self.logs).get(name)?.clone();
+        let retention = log.retention();
+        Some(log::Writer::new(log, retention))
+    }
+
+    pub fn find_blobs(&self, name: &str) -> Option<Arc<blobs::Store>> {
+        lock(&self.stores).get(name).cloned()
+    }
+
     pub fn blobs(&self, name: &str, retention: Retention) -> Arc<blobs::Store> {
         let mut stores = lock(&self.stores);
         let store =

@@ -22,19 +22,27 @@ pub struct Store {
     stream: stream::Stream,
 }
 
+pub fn stream_name(bucket: &str) -> String {
+    format!("OBJ_{bucket}")
+}
+
 impl Store {
     pub async fn open(nats: Nats, name: &str, retention: Retention) -> Result<Self> {
         // The client can make a bucket but not change one's limits, so we declare its stream. It
         // has no direct gets, which a replica that lags could answer.
         let name = storage_name(name);
         let config = stream::Config {
-            name: format!("OBJ_{name}"),
+            name: stream_name(&name),
             subjects: vec![format!("$O.{name}.C.>"), format!("$O.{name}.M.>")],
             discard: stream::DiscardPolicy::New,
             allow_rollup: true,
             ..Default::default()
         };
         let stream = nats.declare(config, retention).await?;
+        Store::of(nats, name, stream).await
+    }
+
+    pub async fn of(nats: Nats, name: String, stream: stream::Stream) -> Result<Self> {
         let bucket = async { nats.jetstream.get_object_store(&name).await.map_err(broker) };
         let bucket = nats.connection.call(bucket).await?;
         Ok(Store { nats, name, bucket, stream })

@@ -13,6 +13,9 @@ const OLDEST_VERSION: [u32; 3] = [2, 10, 23];
 /// A server that has gone silent is given up after a few of these.
 const PING_INTERVAL: Duration = Duration::from_secs(2);
 
+/// A server of a cluster that has lost its power must not keep a show from the others for long.
+const HANDSHAKE: Duration = Duration::from_secs(3);
+
 /// A show is waiting, and there are few of us: the wait between attempts does not grow past this.
 const RECONNECT_DELAY: Duration = Duration::from_millis(200);
 
@@ -29,7 +32,7 @@ pub async fn connect(urls: &str) -> Result<Client, ConnectError> {
 
     let options = credentials(&addresses)
         .name("dramaturg")
-        .connection_timeout(limits::BROKER_TIMEOUT)
+        .connection_timeout(HANDSHAKE)
         .request_timeout(None)
         .subscription_capacity(limits::SUBSCRIPTION_MESSAGES)
         .ping_interval(PING_INTERVAL)

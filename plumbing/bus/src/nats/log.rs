@@ -30,11 +30,15 @@ pub struct Writer {
     id: String,
 }
 
+fn subjects(stream: &str) -> (Subject, Subject) {
+    let subject = Subject::ROOT.child("log").child(stream);
+    (subject.child("append"), subject.child("appended"))
+}
+
 impl Writer {
     pub async fn open(nats: Nats, name: &str, retention: Retention) -> Result<Self> {
         let name = storage_name(name);
-        let subject = Subject::ROOT.child("log").child(&name);
-        let (append, appended) = (subject.child("append"), subject.child("appended"));
+        let (append, appended) = subjects(&name);
         let config = stream::Config {
             name,
             subjects: vec![append.to_string()],
@@ -49,8 +53,13 @@ impl Writer {
             ..Default::default()
         };
         let stream = nats.declare(config, retention).await?;
-        let (max_bytes, id) = (retention.max_bytes, crate::unique_id());
-        Ok(Writer { nats, stream, append, appended, max_bytes, id })
+        Ok(Writer::of(nats, stream))
+    }
+
+    pub fn of(nats: Nats, stream: stream::Stream) -> Self {
+        let config = &stream.cached_info().config;
+        let ((append, appended), max_bytes) = (subjects(&config.name), config.max_bytes as u64);
+        Writer { nats, stream, append, appended, max_bytes, id: crate::unique_id() }
     }
 
     async fn publish(&self, after: Sequence, payload: Bytes) -> Result<Sequence> {
@@ -79,17 +88,17 @@ impl Writer {
         });
         found.await
     }
+}
 
+#[async_trait]
+impl Log for Writer {
     async fn entry(&self, sequence: Sequence) -> Result<Entry> {
         match self.get(sequence).await? {
             Some(message) => Ok(Entry { sequence, payload: message.payload }),
             None => Err(Error::Trimmed { first: self.span().await?.first.max(sequence.next()) }),
         }
     }
-}
 
-#[async_trait]
-impl Log for Writer {
     async fn append(&self, after: Sequence, payload: Bytes) -> Result<Sequence> {
         check_entry(&payload, self.max_bytes)?;
         let error = match self.publish(after, payload.clone()).await {

@@ -8,7 +8,7 @@ mod log;
 use std::fmt::Display;
 use std::time::Duration;
 
-use async_nats::jetstream::context::CreateStreamErrorKind;
+use async_nats::jetstream::context::{CreateStreamErrorKind, GetStreamErrorKind};
 use async_nats::jetstream::{self, ErrorCode, stream};
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -36,6 +36,29 @@ impl Nats {
 
     pub async fn blobs(&self, name: &str, retention: Retention) -> Result<blobs::Store> {
         blobs::Store::open(self.clone(), name, retention).await
+    }
+
+    pub async fn find_log(&self, name: &str) -> Result<Option<log::Writer>> {
+        Ok(self.find(storage_name(name)).await?.map(|stream| log::Writer::of(self.clone(), stream)))
+    }
+
+    pub async fn find_blobs(&self, name: &str) -> Result<Option<blobs::Store>> {
+        let name = storage_name(name);
+        let Some(stream) = self.find(blobs::stream_name(&name)).await? else { return Ok(None) };
+        blobs::Store::of(self.clone(), name, stream).await.map(Some)
+    }
+
+    async fn find(&self, name: String) -> Result<Option<stream::Stream>> {
+        let found = self.connection.call(async {
+            self.jetstream.get_stream(name).await.map(Some).or_else(|error| match error.kind() {
+                GetStreamErrorKind::JetStream(it) if it.error_code() == ErrorCode::STREAM_NOT_FOUND => {
+                    Ok(None)
+                }
+                _ if !self.connection.0.server_info().jetstream => Err(Error::NoJetStream),
+                _ => Err(broker(error)),
+            })
+        });
+        found.await
     }
 
     /// Makes a stream, or brings its configuration up to date.

@@ -1,10 +1,12 @@
 //! Where the journal is kept. Three threads write it, so that no slow chore holds up a commit: one
 //! appends, one stores checkpoints, and one keeps tables and persistent variables.
 
+mod fetch;
 mod folder;
 mod keeper;
 mod replica;
 mod segments;
+mod writers;
 
 use std::error::Error;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -12,20 +14,26 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{io, thread};
 
-use dramaturg_bus::Bus;
 use dramaturg_engine::{Persisted, Tick};
-use dramaturg_journal::{Append, AppendError, Checksum, Name, Retention, Row, StoredShow};
+use dramaturg_journal::{Append, Retention, Row, StoredShow};
 use dramaturg_live::{CheckpointJob, Keepsakes};
+pub use fetch::fetch_journal;
 pub use folder::Folder;
 use keeper::Keeper;
 pub use replica::ReplicaError;
-use replica::{ReplicaBlobs, ReplicaLog};
+pub(crate) use replica::{Piece, Replica};
 use segments::{Segments, Unsynced};
 use tokio::runtime;
+use tokio::sync::{Semaphore, oneshot};
+use writers::{Answers, Appender, Lead, Shelver, Shelving};
 
 use crate::Reporter;
 use crate::conductor::Event;
 use crate::report::Watch;
+
+pub(crate) const COPYING: &str = "write the journal's local copy";
+pub(crate) const DISPLACED: &str =
+    "the local journal differed from JetStream's: its part is in damaged/";
 
 /// How long a show that has ended waits for its last writes.
 const CLOSING: Duration = Duration::from_secs(5);
@@ -42,90 +50,119 @@ pub enum Level {
 }
 
 /// A journal that is ready to be read, and has no writers yet.
+#[derive(Clone)]
 pub(crate) struct Journal {
     pub folder: Arc<Folder>,
-    level: Level,
-    retention: Retention,
-    replica: Option<(ReplicaLog, ReplicaBlobs)>,
+    pub level: Level,
+    pub retention: Retention,
+    pub replica: Option<Replica>,
 }
 
 impl Journal {
-    pub fn new(folder: Folder, level: Level, retention: Retention) -> Self {
-        Journal { folder: Arc::new(folder), level, retention, replica: None }
-    }
-
-    /// Returns how many of the folder's files had to make way for those on the bus.
-    pub async fn replicate(
-        &mut self,
-        bus: &Bus,
-        show: &str,
-        copies: usize,
-    ) -> Result<usize, ReplicaError> {
-        let bounds = (self.retention, copies);
-        let (log, blobs, displaced) = replica::open(bus, show, bounds, &self.folder).await?;
-        self.replica = Some((log, blobs));
-        Ok(displaced)
-    }
-
-    /// Stores the show and starts the writers. It blocks, and needs a runtime at hand.
+    /// Starts the writers, which take no appends until [`Storage::lead`]. It needs a runtime at hand.
     pub fn start(
         self,
-        (show, keepsakes): (&StoredShow, Keepsakes),
+        keepsakes: Keepsakes,
         events: &Sender<Event>,
         reporter: &Reporter,
     ) -> io::Result<Storage> {
         let Journal { folder, level, retention, replica } = self;
-        let ((log, blobs), runtime) = (replica.unzip(), runtime::Handle::current());
+        let (runtime, answers) = (runtime::Handle::current(), Answers::to(events));
         let (working, all_done) = mpsc::channel();
         let spawn = |name: &str, work: Box<dyn FnOnce() + Send>| {
             let working: Sender<()> = working.clone();
             thread::Builder::new().name(name.into()).spawn(move || (work(), drop(working)))
         };
 
+        let blobs = replica.as_ref().map(|replica| replica.blobs.clone());
         let shelver =
             Shelver { folder: folder.clone(), retention, blobs, runtime: runtime.clone() };
-        reporter.watch("store the show in the journal").check(shelver.put_show(show));
         let (checkpoints, jobs) = mpsc::channel();
-        let (answers, watch) = (events.clone(), reporter.watch("store a checkpoint"));
-        spawn("checkpoints", Box::new(move || shelver.run(&jobs, &answers, watch)))?;
+        let (own, to, watch) = (shelver.clone(), answers.clone(), reporter.watch("store a checkpoint"));
+        spawn("checkpoints", Box::new(move || own.run(&jobs, &to, watch)))?;
 
         let unsynced = Arc::<Unsynced>::default();
         let later = (level != Level::Synced).then(|| unsynced.clone());
-        let appender = Appender { segments: Segments::new(folder.clone(), later), log, runtime };
-        let (appends, jobs) = mpsc::channel();
-        let (answers, watch) = (events.clone(), reporter.watch("write the journal's local copy"));
-        spawn("journal", Box::new(move || appender.run(&jobs, &answers, watch)))?;
+        let copy = Segments::new(folder.clone(), later.clone());
+        let appender = Appender { segments: Segments::new(folder.clone(), later), runtime };
+        let ((appends, jobs), (lead, leading)) = (mpsc::channel(), mpsc::channel());
+        let (to, watch) = (answers.clone(), reporter.watch(COPYING));
+        spawn("journal", Box::new(move || appender.run(&leading, &jobs, &to, watch)))?;
 
         let keepsakes = Arc::new(Mutex::new(keepsakes));
         let keeper = Keeper { folder, unsynced, keepsakes: keepsakes.clone() };
         let ((keeping, open), to) = (mpsc::channel(), reporter.clone());
         spawn("keeper", Box::new(move || keeper.run(&open, &to)))?;
 
-        let room = reporter.watch("keep new rows of record tables");
-        Ok(Storage { appends, checkpoints, keeping, keepsakes, room, all_done })
+        Ok(Storage {
+            replica,
+            shelver,
+            copy: (copy, reporter.watch(COPYING)),
+            lead,
+            appends,
+            checkpoints,
+            keeping,
+            keepsakes,
+            room: reporter.watch("keep new rows of record tables"),
+            copying: Arc::new(Semaphore::new(1)),
+            answers,
+            all_done,
+        })
     }
 }
 
-/// The conductor's end of the writers. The live show has one append and one checkpoint out at
-/// most, which bounds their queues.
+/// The engine's end of the writers. The live show has one append and one checkpoint out at most,
+/// and a standby one checkpoint, which bounds their queues.
 pub(crate) struct Storage {
+    replica: Option<Replica>,
+    shelver: Shelver,
+    copy: (Segments, Watch),
+    lead: Sender<Lead>,
     appends: Sender<Append>,
-    checkpoints: Sender<CheckpointJob>,
+    checkpoints: Sender<Shelving>,
     keeping: Sender<()>,
     keepsakes: Arc<Mutex<Keepsakes>>,
     room: Watch,
+    copying: Arc<Semaphore>,
+    answers: Answers,
     all_done: Receiver<()>,
 }
 
 impl Storage {
-    // If a writer has died, no answer comes, and the show plays on as it does in any stall.
+    // If a writer has died, no answer comes, and the show does what it does in any stall.
+
+    /// From now on it takes appends, provided that the journal on the bus ends at `end`. What it
+    /// returns is told when the first has been committed.
+    pub fn lead(&self, end: dramaturg_bus::Sequence) -> oneshot::Receiver<()> {
+        let (claimed, is_claimed) = oneshot::channel();
+        let log = self.replica.as_ref().map(|replica| replica.writer(end));
+        let _ = self.lead.send(Lead { log, claimed });
+        is_claimed
+    }
+
+    /// It blocks. A standby's show is stored in its own folder alone.
+    pub fn put_show(&self, show: &StoredShow, leads: bool) -> Result<(), Box<dyn Error>> {
+        self.shelver.put_show(show, leads)
+    }
 
     pub fn append(&self, append: Append) {
         let _ = self.appends.send(append);
     }
 
     pub fn checkpoint(&self, job: CheckpointJob) {
-        let _ = self.checkpoints.send(job);
+        let _ = self.checkpoints.send(Shelving::Own(job));
+    }
+
+    /// Adds a piece that the leader has appended to the folder.
+    pub fn copy(&mut self, piece: &Piece) {
+        self.copy.1.check(self.copy.0.copy(piece));
+    }
+
+    /// Stores a standby's checkpoint in the folder, unless the last is still being stored.
+    pub fn copy_checkpoint(&self, job: CheckpointJob) {
+        if let Ok(turn) = self.copying.clone().try_acquire_owned() {
+            let _ = self.checkpoints.send(Shelving::Copy(job, turn));
+        }
     }
 
     pub fn keep(&mut self, tick: Tick, persisted: &[Persisted], rows: &[Row]) {
@@ -137,72 +174,8 @@ impl Storage {
     }
 
     pub fn close(self) {
-        drop((self.appends, self.checkpoints, self.keeping));
+        self.answers.close();
+        drop((self.lead, self.appends, self.checkpoints, self.keeping));
         let _ = self.all_done.recv_timeout(CLOSING);
-    }
-}
-
-struct Appender {
-    segments: Segments,
-    log: Option<ReplicaLog>,
-    runtime: runtime::Handle,
-}
-
-impl Appender {
-    fn run(mut self, appends: &Receiver<Append>, answers: &Sender<Event>, mut copying: Watch) {
-        let failed = |error: &dyn Error| AppendError::Failed(error.to_string());
-        for append in appends {
-            let result = match &mut self.log {
-                None => self.segments.append(&append).map_err(|error| failed(&error)),
-                Some(log) => match self.runtime.block_on(log.append(&append)) {
-                    Ok(()) => {
-                        copying.check(self.segments.append(&append));
-                        Ok(())
-                    }
-                    Err(dramaturg_bus::Error::Fenced) => Err(AppendError::Fenced),
-                    Err(error) => Err(failed(&error)),
-                },
-            };
-            let _ = answers.send(Event::Appended(result));
-        }
-    }
-}
-
-struct Shelver {
-    folder: Arc<Folder>,
-    retention: Retention,
-    blobs: Option<ReplicaBlobs>,
-    runtime: runtime::Handle,
-}
-
-impl Shelver {
-    fn run(&self, jobs: &Receiver<CheckpointJob>, answers: &Sender<Event>, mut watch: Watch) {
-        for job in jobs {
-            let _ = answers.send(Event::Checkpointed(watch.check(self.checkpoint(job))));
-        }
-    }
-
-    fn checkpoint(&self, job: CheckpointJob) -> Result<Checksum, Box<dyn Error>> {
-        let (show, checkpoint, hash) = job.encode();
-        self.put_show(&show)?;
-        self.put(checkpoint.name(), &checkpoint.to_bytes())?;
-        for name in self.retention.surplus(self.folder.list()) {
-            self.folder.remove(name)?;
-        }
-        if let Some(blobs) = &self.blobs {
-            self.runtime.block_on(blobs.prune())?;
-        }
-        Ok(hash)
-    }
-
-    fn put_show(&self, show: &StoredShow) -> Result<(), Box<dyn Error>> {
-        self.put(Name::Show(show.hash), &show.bytes)
-    }
-
-    fn put(&self, name: Name, bytes: &[u8]) -> Result<(), Box<dyn Error>> {
-        if let Some(blobs) = &self.blobs {
-            self.runtime.block_on(blobs.ensure(name, bytes))?;
-        }
-        Ok(self.folder.ensure(name, bytes)?)
     }
 }

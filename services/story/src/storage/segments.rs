@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use dramaturg_journal::{Append, Name, Sequence};
 
-use super::Folder;
+use super::{Folder, Piece};
 
 /// The files that have been written since they were last synced.
 #[derive(Default)]
@@ -38,6 +38,28 @@ pub(super) struct Segments {
 impl Segments {
     pub fn new(folder: Arc<Folder>, unsynced: Option<Arc<Unsynced>>) -> Self {
         Segments { folder, unsynced, open: None }
+    }
+
+    /// Adds what another engine has appended. A segment that lacks a piece takes no later ones.
+    pub fn copy(&mut self, piece: &Piece) -> io::Result<()> {
+        self.folder.check_held()?;
+        let (_, file, length) = match &mut self.open {
+            Some(open) if open.0 == piece.segment => open,
+            closed => {
+                let path = self.folder.path(Name::Segment(piece.segment));
+                let file = File::options().write(true).create(true).truncate(false).open(path)?;
+                let length = file.metadata()?.len();
+                closed.insert((piece.segment, Arc::new(file), length))
+            }
+        };
+        if *length != piece.offset as u64 {
+            return Err(io::Error::other("a part of this segment is missing from it"));
+        }
+        (&**file).seek(SeekFrom::Start(*length))?;
+        (&**file).write_all(&piece.bytes)?;
+        self.unsynced.iter().for_each(|unsynced| unsynced.add(file));
+        *length += piece.bytes.len() as u64;
+        Ok(())
     }
 
     pub fn append(&mut self, append: &Append) -> io::Result<()> {

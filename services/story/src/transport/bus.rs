@@ -22,7 +22,7 @@ use crate::link::{self, Pacer};
 use crate::{Handle, Reporter, messages};
 
 const SILENCE: Duration = Duration::from_secs(5);
-const MAX_LINK_BYTES: usize = 64;
+pub(crate) const MAX_LINK_BYTES: usize = 64;
 
 /// Messages that wait for one link's reader. More are dropped, and the client sends them again.
 const INBOX: usize = 1024;
@@ -42,9 +42,20 @@ pub(crate) async fn is_taken(bus: &Bus, show: &str) -> bool {
     bus.request(question, Duration::from_secs(1)).await.is_ok()
 }
 
+/// Has the client of a link that this engine does not have open another.
+pub(crate) async fn turn_away(handle: &Handle, down: Subject, farewell: Farewell, why: &str) {
+    let goodbye = ToClient::Goodbye(farewell, why.into());
+    let goodbye = messages::to_client(goodbye, &v1::Welcome::default(), handle.crossing());
+    let _ = handle.bus().publish(Message::new(down, goodbye.encode_to_vec())).await;
+}
+
+pub(crate) fn identity(show: &str) -> Identity {
+    Identity::new("story", "Runs a show").with("show", show)
+}
+
 /// Subscribes, and returns the work of serving until `ended`.
 pub(crate) async fn offer(
-    bus: Bus,
+    (bus, identity): (Bus, Identity),
     handle: Handle,
     reporter: Reporter,
     inspector: Inspector,
@@ -52,7 +63,6 @@ pub(crate) async fn offer(
 ) -> Result<impl Future<Output = ()>> {
     let show = handle.welcome().show;
     let subjects = subject::Story::new(&show);
-    let identity = Identity::new("story", "Runs a show").with("show", &show);
     let service = Service::announce(&bus, identity).await?;
     let sends = service.offer(Offer::new("send", subjects.send())).await?;
     let controls = service.offer(Offer::new("control", subjects.control())).await?;
@@ -148,8 +158,8 @@ impl Links<'_> {
             }
             inboxes.retain(|_, inbox| !inbox.is_closed());
             while self.tasks.try_join_next().is_some() {}
-            let goodbye = match request.as_ref().map(|request| &request.message) {
-                Err(why) => ToClient::Goodbye(Farewell::Refused, why.clone()),
+            let (farewell, why) = match request.as_ref().map(|request| &request.message) {
+                Err(why) => (Farewell::Refused, why.as_str()),
                 Ok(Some(connect_request::Message::Hello(_))) if inboxes.len() <= MAX_LINKS => {
                     let (inbox, requests) = mpsc::channel(INBOX);
                     let _ = inbox.try_send(request);
@@ -162,12 +172,9 @@ impl Links<'_> {
                     inboxes.insert(name.into(), inbox);
                     continue;
                 }
-                Ok(_) => ToClient::Goodbye(Farewell::Retry, "the show has no such link".into()),
+                Ok(_) => (Farewell::Retry, "the show has no such link"),
             };
-            let goodbye =
-                messages::to_client(goodbye, &v1::Welcome::default(), self.handle.crossing())
-                    .encode_to_vec();
-            let _ = self.bus.publish(Message::new(down.child(&name), goodbye)).await;
+            turn_away(self.handle, down.child(&name), farewell, why).await;
         }
     }
 }

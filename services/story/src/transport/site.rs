@@ -31,7 +31,7 @@ pub(crate) async fn serve(
 
 async fn probe(handle: Handle, health: watch::Sender<bool>) {
     loop {
-        let answers = matches!(timeout(UNRESPONSIVE, handle.status()).await, Ok(Ok(_)));
+        let answers = matches!(timeout(UNRESPONSIVE, handle.leads()).await, Ok(Some(_)));
         health.send_if_modified(|was| std::mem::replace(was, answers) != answers);
         sleep(PROBE_EVERY).await;
     }
