@@ -44,7 +44,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let (folder, place): (Box<dyn Archive>, _) = match (&args.journal, &args.bus) {
         (Some(journal), _) => (Box::new(open(journal)?), journal.as_path()),
-        (None, url) => (fetch(url.as_deref().unwrap_or_default(), &args.show)?, "JetStream".as_ref()),
+        (None, url) => {
+            (fetch(url.as_deref().unwrap_or_default(), &args.show)?, "JetStream".as_ref())
+        }
     };
     let end = Tick(args.to_tick.map_or(u64::MAX, |last| last.saturating_add(1)));
     if args.from_tick >= end.0 {

@@ -202,7 +202,8 @@ pub fn serve(args: &ServeArgs) -> Result<(), Failure> {
     let (runtime, printer) = (runtime()?, Printer::start(false).map_err(Failure::no)?);
     let served = runtime.block_on(async {
         let mut signals = Signals::listen().map_err(Failure::no)?;
-        let (bus, reporter) = (crate::bus::wait_for(&args.bus, &mut signals).await?, printer.reporter());
+        let (bus, reporter) =
+            (crate::bus::wait_for(&args.bus, &mut signals).await?, printer.reporter());
         let playing = Playing { show: &show, path: &args.show, flags: &args.flags, bus: &bus };
         let rooms = playing.start(true, |_| false, &reporter).await?;
         let identity = Identity::new("sound", "Plays a show's sound").with("show", show.name());

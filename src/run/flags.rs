@@ -98,7 +98,7 @@ pub struct Args {
     #[arg(default_value = "10m", value_parser = seconds)]
     resume_within: Duration,
 
-    /// Take a snapshot this often; a resume runs again all that came after the last
+    /// Take a snapshot at least this often; a resume runs again all that came after the last
     #[arg(long, env = "DRAMATURG_CHECKPOINT_EVERY", help_heading = "Journal", value_name = "TIME")]
     #[arg(default_value = "30s", value_parser = seconds)]
     checkpoint_every: Duration,

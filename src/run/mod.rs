@@ -119,7 +119,11 @@ fn failure(error: StartError) -> Failure {
 async fn stop(signals: &mut Signals, show: Handle, may_leave: bool, reporter: &Reporter) {
     signals.next().await;
     reporter.info("stopping");
-    if may_leave { show.retire().await } else { show.shut_down() }
+    if may_leave {
+        show.retire().await
+    } else {
+        show.shut_down()
+    }
     // One Ctrl-C can arrive twice, from the terminal and from a wrapper that passes it on.
     let first = Instant::now();
     while first.elapsed() < Duration::from_secs(1) {

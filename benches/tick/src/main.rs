@@ -5,6 +5,7 @@
 
 #![allow(clippy::print_stdout)]
 
+mod sea;
 mod work;
 
 use dramaturg_engine::Engine;
@@ -152,12 +153,14 @@ fn main() {
     let mut args = std::env::args().skip(1);
     let rounds = args.next().map_or(11, |n| n.parse().expect("ROUNDS is a number"));
     let only = args.next();
-    let parts: [(_, fn(usize)); 5] = [
+    let parts: [(_, fn(usize)); 7] = [
         ("scripts", scripts),
         ("ticks", ticks),
         ("references", references),
         ("cores", cores),
         ("growth", growth),
+        ("poses", sea::poses),
+        ("seeking", sea::seeking),
     ];
     println!("The median of {rounds} rounds, and their range.");
     for (_, part) in parts.iter().filter(|(name, _)| only.as_ref().is_none_or(|it| it == name)) {

@@ -85,8 +85,8 @@ function locate(route, { address, token }) {
 export class Client {
   #session;
   #options;
-  /** @type {{table: PoseTable, socket: Socket} | undefined} */
-  #poses;
+  /** @type {Map<string, {table: PoseTable, socket: Socket}>} By group. */
+  #poses = new Map();
   /** @type {Command | undefined} The command that a `for await` loop's body has. */
   #current;
 
@@ -97,7 +97,7 @@ export class Client {
   constructor(session, options) {
     this.#session = session;
     this.#options = options;
-    session.onEnd = () => this.#poses?.socket.close();
+    session.onEnd = () => this.#poses.forEach(({ socket }) => socket.close());
   }
 
   /**
@@ -187,15 +187,18 @@ export class Client {
   /**
    * Starts to follow the agents' poses, and returns a live view of them, empty at first. A pose is
    * extrapolated to the moment that it is read, by half a second at most.
+   * @param {string} group Only its agents are sent. By default, all are.
    * @returns {import("./poses.js").Poses}
    */
-  watchPoses() {
-    if (this.#poses) return this.#poses.table;
+  watchPoses(group = "") {
+    const watched = this.#poses.get(text(group));
+    if (watched) return watched.table;
     const table = new PoseTable();
     if (!this.#session.ending) {
       const urls = locate("poses", this.#options);
+      if (group) urls.forEach((url) => url.searchParams.set("group", group));
       const socket = new Socket(urls, { onMessage: ({ frame }) => frame && table.take(frame) });
-      this.#poses = { table, socket };
+      this.#poses.set(group, { table, socket });
     }
     return table;
   }

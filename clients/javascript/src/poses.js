@@ -16,13 +16,14 @@ export const PARTS = /** @type {const} */ ([
 
 /** @typedef {import("./values.js").Vector} Vector */
 /** @typedef {Record<typeof PARTS[number], Vector>} Pose In mm, degrees and seconds. */
-/** @typedef {{agent: string} & Record<typeof PARTS[number], number[]>} WirePose */
+/** @typedef {{agent: string, key: number} & Record<typeof PARTS[number], number[]>} WirePose */
 /**
  * @typedef {object} Frame
  * @property {string} epoch
  * @property {string} number
  * @property {boolean} paused
  * @property {WirePose[]} poses
+ * @property {number[]} moved
  * @property {string[]} departed
  */
 /** @typedef {Pick<PoseTable, "get" | typeof Symbol.iterator>} Poses */
@@ -30,6 +31,8 @@ export const PARTS = /** @type {const} */ ([
 export class PoseTable {
   /** @type {Map<string, {pose: WirePose, time: number, paused: boolean}>} */
   #sightings = new Map();
+  /** @type {Map<number, string>} */
+  #names = new Map();
   #latest = { epoch: 0, number: 0, time: -Infinity, paused: false };
   #swept = 0;
   #clock;
@@ -45,13 +48,40 @@ export class PoseTable {
     // After a long silence it may be another run, whose numbers start again.
     if (!isNewer && time - this.#latest.time < FORGET_AFTER_MS) return;
     const { paused } = frame;
+    if (!isNewer || epoch !== this.#latest.epoch) this.#names.clear();
     this.#latest = { epoch, number, time, paused };
     for (const agent of frame.departed) this.#sightings.delete(agent);
-    for (const pose of frame.poses) this.#sightings.set(pose.agent, { pose, time, paused });
+    for (const pose of frame.poses) {
+      this.#sightings.set(pose.agent, { pose, time, paused });
+      if (pose.key) this.#names.set(pose.key, pose.agent);
+    }
+    this.#move(frame.moved);
     if (time - this.#swept <= FORGET_AFTER_MS) return;
     this.#swept = time;
     for (const [agent, seen] of this.#sightings) {
       if (time - seen.time > FORGET_AFTER_MS) this.#sightings.delete(agent);
+    }
+    for (const [key, agent] of this.#names) {
+      const pose = this.#sightings.get(agent)?.pose;
+      if (!pose || (pose.key && pose.key !== key)) this.#names.delete(key);
+    }
+  }
+
+  /** @param {number[]} moved As `pose.proto` has it. */
+  #move(moved) {
+    for (let at = 0, key = 0; at < moved.length; at += 10) {
+      key += moved[at] >> 1;
+      const seen = this.#sightings.get(this.#names.get(key) ?? "");
+      if (!seen) continue;
+      const { pose } = seen;
+      pose.location = moved.slice(at + 1, at + 4);
+      pose.linearVelocity = moved.slice(at + 4, at + 7);
+      pose.orientation = [moved[at + 7] / 40, moved[at + 8] / 40, moved[at + 9] / 40];
+      if (moved[at] & 1) {
+        pose.linearAcceleration = pose.angularVelocity = pose.angularAcceleration = [];
+      }
+      seen.time = this.#latest.time;
+      seen.paused = this.#latest.paused;
     }
   }
 

@@ -123,6 +123,13 @@ test("poses come and go on their own stream", async (t) => {
   assert.throws(() => client.setPose("Head", { position: { x: 0, y: 0, z: 0 } }), TypeError);
 });
 
+test("a watcher of some agents is sent no others", async (t) => {
+  const client = await (await venue(t)).join();
+  const [all, fish] = [client.watchPoses(), client.watchPoses("Fish")];
+  await until(() => all.get("Head") && fish.get("Fish"));
+  assert.deepEqual([...fish].length, 1);
+});
+
 test("a client is replaced by one of the same name, or refused over a limit", async (t) => {
   const { join } = await venue(t);
   const [first] = [await join(), await join()];

@@ -80,7 +80,7 @@ test("poses are extrapolated for half a second, and forgotten after five", () =>
   const frame = (epoch, number, x, more) => {
     const pose = { agent: "Fish", location: [x, 0, 0], linearVelocity: [100, 0, 0] };
     const moving = { ...pose, linearAcceleration: [0, 8, 0], orientation: [0, 0, 0] };
-    poses.take({ epoch, number, paused: false, poses: [moving], departed: [], ...more });
+    poses.take({ epoch, number, paused: false, poses: [moving], moved: [], departed: [], ...more });
   };
   const at = (time) => ((now = time), poses.get("Fish")?.location);
 
@@ -106,4 +106,21 @@ test("a value that a script cannot take is refused", () => {
   for (const value of [null, undefined, 1n, {}, "\ud83d", new Array(1)]) {
     assert.throws(() => encode(value), TypeError);
   }
+});
+
+test("a move is read under its key, which does not outlast the epoch", () => {
+  const poses = new PoseTable(() => 0);
+  const take = (epoch, number, more) =>
+    poses.take({ epoch, number, paused: false, poses: [], moved: [], departed: [], ...more });
+  const whole = (agent, key) => ({ agent, key, angularVelocity: [9, 0, 0] });
+  take("1", "1", { poses: [whole("A", 5), whole("B", 3)] });
+  const parts = [1, 2, 3, 4, 5, 6, 3600, 0, -1];
+  take("1", "2", { moved: [10, ...parts, -3, ...parts, 100, ...parts] });
+  const [a, b] = [poses.get("A"), poses.get("B")];
+  assert.deepEqual(b.location, { x: 1, y: 2, z: 3 });
+  assert.deepEqual(b.linearVelocity, { x: 4, y: 5, z: 6 });
+  assert.deepEqual(a.orientation, { x: 90, y: 0, z: -0.025 });
+  assert.deepEqual([a.angularVelocity.x, b.angularVelocity.x], [9, 0]);
+  take("2", "1", { moved: [10, ...parts.map(() => 0)] });
+  assert.equal(poses.get("A").location.x, 1);
 });

@@ -147,6 +147,13 @@ def test_poses_come_and_go_on_their_own_stream(venue):
     assert poses["Head"].orientation == (90, 0, 0)
 
 
+def test_a_watcher_of_some_agents_is_sent_no_others(venue):
+    client = venue.join()
+    everyone, fish = client.watch_poses(), client.watch_poses("Fish")
+    until(lambda: "Head" in everyone and "Fish" in fish, "both streams")
+    assert list(fish) == ["Fish"]
+
+
 def test_a_second_client_of_the_same_name_replaces_the_first(venue):
     first, _ = venue.join(), venue.join()
     with pytest.raises(DisconnectedError):

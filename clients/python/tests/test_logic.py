@@ -174,3 +174,19 @@ def test_a_value_that_a_script_cannot_take_is_refused():
     for value in (None, b"bytes", {"a": 1}):
         with pytest.raises(TypeError):
             encode(value)
+
+
+def test_a_move_is_read_under_its_key_which_does_not_outlast_the_epoch():
+    poses, parts = Poses(lambda: 0), [1, 2, 3, 4, 5, 6, 3600, 0, -1]
+    whole = [
+        pose_pb2.Pose(agent=agent, key=key, angular_velocity=[9, 0, 0])
+        for agent, key in (("A", 5), ("B", 3))
+    ]
+    poses.take(pose_pb2.PoseFrame(epoch=1, number=1, poses=whole))
+    poses.take(pose_pb2.PoseFrame(epoch=1, number=2, moved=[10, *parts, -3, *parts, 100, *parts]))
+    a, b = poses["A"], poses["B"]
+    assert (b.location, b.linear_velocity) == ((1, 2, 3), (4, 5, 6))
+    assert a.orientation == (90, 0, -0.025)
+    assert (a.angular_velocity.x, b.angular_velocity.x) == (9, 0)
+    poses.take(pose_pb2.PoseFrame(epoch=2, number=1, moved=[10] + [0] * 9))
+    assert poses["A"].location.x == 1

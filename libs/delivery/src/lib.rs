@@ -19,4 +19,4 @@ mod profile;
 pub use delivery::{ClientStatus, Delivery, MAX_LINKS};
 pub use intake::QueueFull;
 pub use message::{Batch, Farewell, FromClient, Hello, Item, LinkId, Phase, ToClient};
-pub use poses::{PoseChanges, PoseRotation};
+pub use poses::{MOVE_SCALES, Move, PoseChanges, PoseKeys, PoseRotation};

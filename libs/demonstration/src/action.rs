@@ -60,7 +60,8 @@ pub fn action(signal: &str, takes: &[Take], prefer: &str, rate: f64) -> Result<W
         let mut guards = Vec::new();
         for (at, answer) in answers.iter().enumerate().filter(|(_, it)| !it.elements.is_empty()) {
             let guard = guard::guard(&tests, answer.takes, all & !answer.takes);
-            let alike = |(a, b): (u32, u32)| Error::Alike(a.min(b) as usize + 1, a.max(b) as usize + 1);
+            let alike =
+                |(a, b): (u32, u32)| Error::Alike(a.min(b) as usize + 1, a.max(b) as usize + 1);
             guards.push((at, guard.map_err(alike)?));
         }
         let simplicity = |(_, guard): &(usize, Guard)| {
@@ -98,7 +99,8 @@ pub fn action(signal: &str, takes: &[Take], prefer: &str, rate: f64) -> Result<W
 /// Names for the arguments, which hide none of the agent's variables that a guard might read.
 fn params(take: &Take) -> Vec<String> {
     let name = |at: usize| {
-        let mut name = if take.args.len() == 1 { "value".into() } else { format!("value{}", at + 1) };
+        let mut name =
+            if take.args.len() == 1 { "value".into() } else { format!("value{}", at + 1) };
         while take.facts.0.iter().any(|(fact, _)| *fact == name) {
             name.insert(0, '_');
         }
@@ -126,7 +128,8 @@ fn columns(takes: &[Take], params: &[String], prefer: &str) -> Vec<Column> {
 }
 
 fn element(cue: &Cue, filled: &[(&String, &Value)]) -> Result<String, Error> {
-    let mut text = cue.text.split_ascii_whitespace().collect::<Vec<_>>().join(" ").replace('{', "{{");
+    let mut text =
+        cue.text.split_ascii_whitespace().collect::<Vec<_>>().join(" ").replace('{', "{{");
     if text.contains(char::is_control) {
         return Err(Error::Control);
     }
@@ -156,7 +159,10 @@ fn with_reference(text: &str, value: &str, name: &str) -> String {
         let (before, after) = (&text[..at], &text[at + value.len()..]);
         let is_joined = |c: char| c.is_alphanumeric() || "{@_".contains(c);
         let is_quoted = before.matches('"').count() % 2 == 1;
-        if !before.ends_with(is_joined) && !after.starts_with(is_joined) && (is_quoted || !value.contains(' ')) {
+        if !before.ends_with(is_joined)
+            && !after.starts_with(is_joined)
+            && (is_quoted || !value.contains(' '))
+        {
             result += &format!("{}{{@{name}}}", &text[done..at]);
             done = at + value.len();
         }
@@ -178,8 +184,10 @@ fn answers(takes: &[Take], params: &[String]) -> Result<Vec<Answer>, Error> {
     }
     let mut answers: Vec<Answer> = Vec::new();
     for take in 0..takes.len() {
-        let is_evidence = |other: usize| general[other] == general[take] && plain[other] != plain[take];
-        let elements = if (0..takes.len()).any(is_evidence) { &general[take] } else { &plain[take] };
+        let is_evidence =
+            |other: usize| general[other] == general[take] && plain[other] != plain[take];
+        let elements =
+            if (0..takes.len()).any(is_evidence) { &general[take] } else { &plain[take] };
         match answers.iter_mut().find(|answer| answer.elements == *elements) {
             Some(answer) => answer.takes |= 1 << take,
             None => answers.push(Answer { takes: 1 << take, elements: elements.clone() }),
@@ -189,7 +197,8 @@ fn answers(takes: &[Take], params: &[String]) -> Result<Vec<Answer>, Error> {
 }
 
 fn case(xml: &mut Xml, guard: &Guard, answer: &Answer, takes: &[Take], rate: f64) {
-    let all = |tests: &Vec<Test>| tests.iter().map(|it| &*it.text).collect::<Vec<_>>().join(" and ");
+    let all =
+        |tests: &Vec<Test>| tests.iter().map(|it| &*it.text).collect::<Vec<_>>().join(" and ");
     let condition = guard.iter().map(all).collect::<Vec<_>>().join(" or ");
     if !condition.is_empty() {
         xml.line(&format!("<guard>{}</guard>", escaped(&condition)));

@@ -25,7 +25,11 @@ impl Xml {
     }
 
     /// What `inside` writes is indented.
-    pub fn block<T>(&mut self, (open, close): (&str, &str), inside: impl FnOnce(&mut Xml) -> T) -> T {
+    pub fn block<T>(
+        &mut self,
+        (open, close): (&str, &str),
+        inside: impl FnOnce(&mut Xml) -> T,
+    ) -> T {
         self.line(open);
         self.depth += 1;
         let result = inside(self);

@@ -139,6 +139,11 @@ impl Engine {
         self.world.for_each_pose(visit);
     }
 
+    /// The same for those that a signal to this name would reach.
+    pub fn for_each_pose_of(&self, name: &Text, visit: impl FnMut(&Text, &Pose)) {
+        self.world.for_each_pose_of(name, visit);
+    }
+
     /// The living agents, in agent order.
     pub fn agents(&self) -> impl Iterator<Item = AgentState> {
         self.world.agents()

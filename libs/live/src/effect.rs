@@ -44,18 +44,26 @@ pub struct Released {
 pub enum Notice {
     WaitingFor(Vec<String>),
     Phase(Phase, Tick),
-    Client { name: String, online: bool },
+    Client {
+        name: String,
+        online: bool,
+    },
     Reloaded(Tick),
     JournalFailing(String),
     /// It is failing, and there is a standby, so the show cannot play on without it.
     JournalAwaited(String),
     JournalWell,
-    Slipped { ticks: u64 },
+    Slipped {
+        ticks: u64,
+    },
 }
 
 impl Notice {
     pub fn is_warning(&self) -> bool {
-        matches!(self, Notice::JournalFailing(_) | Notice::JournalAwaited(_) | Notice::Slipped { .. })
+        matches!(
+            self,
+            Notice::JournalFailing(_) | Notice::JournalAwaited(_) | Notice::Slipped { .. }
+        )
     }
 }
 

@@ -107,6 +107,8 @@ pub struct Live {
     pub(crate) minute: Option<i64>,
     pub(crate) last_record: Instant,
     pub(crate) checkpointing: Checkpointing,
+    /// What the ticks since the last checkpoint have taken.
+    pub(crate) work: Duration,
     /// The poses of earlier ticks may have been seen already, before a crash.
     pub(crate) first_new_tick: Tick,
 
@@ -156,6 +158,7 @@ impl Live {
             minute: None,
             last_record: now.instant,
             checkpointing: Checkpointing::Due(now.instant),
+            work: Duration::ZERO,
             first_new_tick: Tick(0),
             told_missing: Vec::new(),
             told_present: BTreeSet::new(),

@@ -17,6 +17,11 @@ use crate::{CheckpointJob, Effect, Ending, Live, Notice, Now, Observed, Released
 /// How often an idle show makes a record, and so the most that its clock goes back in a crash.
 const HEARTBEAT: Duration = Duration::from_millis(500);
 
+/// A seek or a resume runs again all the ticks since a checkpoint, so one is taken early once they
+/// have been this much work. But not more often than this for each agent, or they would fill a disk.
+const WORK_TO_REDO: Duration = Duration::from_millis(400);
+const GAP_FOR_EACH_AGENT: Duration = Duration::from_millis(5);
+
 /// The most ticks that can have run since the last record.
 pub(crate) fn unrecorded_ticks(show: &Show) -> u64 {
     (HEARTBEAT.as_secs_f64() * show.rate()) as u64 + 2
@@ -52,6 +57,18 @@ impl Live {
             self.heartbeat(now);
         }
         self.show_life(now);
+    }
+
+    /// The last call of [`Live::advance`] took so long.
+    pub fn worked(&mut self, now: Now, work: Duration) {
+        self.work += work;
+        let gap = GAP_FOR_EACH_AGENT * self.engine.view().living().len() as u32;
+        if let Checkpointing::Due(at) = &mut self.checkpointing
+            && self.work >= WORK_TO_REDO
+            && *at + gap <= now.instant + self.options.checkpoint_every
+        {
+            *at = now.instant;
+        }
     }
 
     pub(crate) fn heartbeat(&mut self, now: Now) {
@@ -173,7 +190,7 @@ impl Live {
         if snapshot {
             let (ledger, show) = (self.ledger.clone(), self.engine.show().clone());
             let job = CheckpointJob { after, ledger, show, snapshot: self.engine.snapshot() };
-            self.checkpointing = Checkpointing::Taken(Box::new(job));
+            (self.checkpointing, self.work) = (Checkpointing::Taken(Box::new(job)), Duration::ZERO);
         }
     }
 }

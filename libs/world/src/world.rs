@@ -308,8 +308,19 @@ impl World {
     }
 
     /// Each living agent's pose, in agent order.
-    pub fn for_each_pose(&self, mut visit: impl FnMut(&Text, &Pose)) {
-        for &id in &self.cast.living {
+    pub fn for_each_pose(&self, visit: impl FnMut(&Text, &Pose)) {
+        self.visit_poses(&self.cast.living, visit);
+    }
+
+    /// The same for those that a signal to this name would reach.
+    pub fn for_each_pose_of(&self, name: &Text, visit: impl FnMut(&Text, &Pose)) {
+        if let Some(address) = self.cast.address(&self.program, name) {
+            self.visit_poses(self.cast.members(&address), visit);
+        }
+    }
+
+    fn visit_poses(&self, agents: &[AgentId], mut visit: impl FnMut(&Text, &Pose)) {
+        for &id in agents {
             let (columns, row) = self.cast.seen(id);
             let vector = |nth: u16| columns.vector(3 * nth, row);
             let pose = Pose {

@@ -10,7 +10,7 @@ mod outbox;
 mod schedule;
 
 use dramaturg_bus::Bus;
-use dramaturg_wire::{SharedFrame, subject, v1};
+use dramaturg_wire::{PoseReader, SharedFrame, subject, v1};
 use futures_util::{Stream, StreamExt};
 use prost::Message;
 
@@ -18,13 +18,15 @@ pub use client::{Client, Event};
 pub use outbox::Backlog;
 pub use schedule::Schedule;
 
-/// A show's frames of poses, which the bus keeps in order.
+/// A show's frames of poses, which the bus keeps in order, with their moves made into poses.
 pub async fn poses(
     bus: &Bus,
     show: &str,
 ) -> dramaturg_bus::Result<impl Stream<Item = v1::PoseFrame> + Send + Unpin + use<>> {
-    let messages = bus.subscribe(subject::Story::new(show).poses().into(), None).await?;
-    Ok(messages.filter_map(|message| {
-        std::future::ready(SharedFrame::decode(message.payload).ok().map(|it| it.frame().clone()))
+    let messages = bus.subscribe(subject::Story::new(show).poses("").into(), None).await?;
+    let mut reader = PoseReader::default();
+    Ok(messages.filter_map(move |message| {
+        let frame = SharedFrame::decode(message.payload).ok();
+        std::future::ready(frame.map(|it| reader.expand(it.frame().clone())))
     }))
 }

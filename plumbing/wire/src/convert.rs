@@ -1,8 +1,6 @@
 //! Between messages and the engine's types.
 
-use dramaturg_engine::{
-    AgentState, Command, CommandId, Input, Outcome, PartialPose, Pose, Tick, Value,
-};
+use dramaturg_engine::{AgentState, Command, CommandId, Input, Outcome, PartialPose, Tick, Value};
 
 use crate::v1;
 use crate::v1::value::Kind;
@@ -122,6 +120,7 @@ impl v1::Pose {
             orientation: given(pose.orientation),
             angular_velocity: given(pose.angular_velocity),
             angular_acceleration: given(pose.angular_acceleration),
+            key: 0,
         }
     }
 }
@@ -161,22 +160,6 @@ impl From<&Command> for v1::Command {
             timeout: command.timeout,
             report: command.done.is_some(),
             traceparent: String::new(),
-        }
-    }
-}
-
-impl v1::Pose {
-    /// A pose as a frame carries it.
-    pub fn of(agent: &str, pose: &Pose) -> Self {
-        let unless_zero = |v: [f64; 3]| if v == [0.0; 3] { Vec::new() } else { v.to_vec() };
-        v1::Pose {
-            agent: agent.into(),
-            location: pose.location.to_vec(),
-            linear_velocity: unless_zero(pose.linear_velocity),
-            linear_acceleration: unless_zero(pose.linear_acceleration),
-            orientation: pose.orientation.to_vec(),
-            angular_velocity: unless_zero(pose.angular_velocity),
-            angular_acceleration: unless_zero(pose.angular_acceleration),
         }
     }
 }

@@ -8,12 +8,14 @@ mod causal;
 mod convert;
 mod frame;
 mod line;
+mod poses;
 mod scenes;
 pub mod subject;
 
 pub use ape::{decode_answer, encode_question};
 pub use convert::Malformed;
 pub use frame::SharedFrame;
+pub use poses::{PoseReader, pose_frames};
 pub use scenes::scene_store;
 
 /// The package `dramaturg.v1`. Serde gives protobuf's canonical JSON.

@@ -21,8 +21,14 @@ impl Story {
         self.0.child("down")
     }
 
-    pub fn poses(&self) -> Subject {
-        self.0.child("poses")
+    /// Those of all the agents if the group is empty.
+    pub fn poses(&self, group: &str) -> Subject {
+        let all = self.0.child("poses");
+        if group.is_empty() { all } else { all.child(group) }
+    }
+
+    pub fn watch(&self) -> Subject {
+        self.0.child("watch")
     }
 
     pub fn send(&self) -> Subject {

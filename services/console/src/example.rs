@@ -17,8 +17,17 @@ use crate::http::{Answer, json, read};
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 enum Recording {
     /// Each sample is its seconds, x and z.
-    Path { agent: String, signal: String, samples: Vec<[f64; 3]> },
-    Action { agent: String, signal: String, takes: Vec<Performed>, prefer: String },
+    Path {
+        agent: String,
+        signal: String,
+        samples: Vec<[f64; 3]>,
+    },
+    Action {
+        agent: String,
+        signal: String,
+        takes: Vec<Performed>,
+        prefer: String,
+    },
 }
 
 /// A signal and the commands that followed it, each with the tick that acted on it.
@@ -58,7 +67,8 @@ pub(crate) async fn write(
             let moment = console.present.moment(&look).await?;
             let write = move |_: &_| {
                 let view = moment.engine.view();
-                let y = view.location(view.find(&agent.as_str().into()).ok_or_else(|| no_such(&agent))?)[1];
+                let y = view
+                    .location(view.find(&agent.as_str().into()).ok_or_else(|| no_such(&agent))?)[1];
                 let sample = |[seconds, x, z]: [f64; 3]| Sample { seconds, location: [x, y, z] };
                 let samples: Vec<Sample> = samples.into_iter().map(sample).collect();
                 let xml = demonstration::path(&signal, &samples, rate).map_err(invalid)?;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use axum::Extension;
 use axum::extract::State;
 use axum::extract::ws::{Message as Frame, Utf8Bytes, WebSocket, WebSocketUpgrade};
+use axum::http::Uri;
 use axum::response::Response;
 use dramaturg_bus::{Message, Subject};
 use dramaturg_service::Role;
@@ -162,17 +163,32 @@ async fn carry(story: &Story, role: Role, mut socket: WebSocket) -> Option<()> {
     }
 }
 
-pub(crate) async fn poses(State(console): State<Console>, upgrade: WebSocketUpgrade) -> Response {
-    limited(upgrade).on_upgrade(async move |socket| _ = carry_poses(&console.story, socket).await)
+pub(crate) async fn poses(
+    State(console): State<Console>,
+    uri: Uri,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let mut query = form_urlencoded::parse(uri.query().unwrap_or("").as_bytes());
+    let group = query.find(|(name, _)| name == "group").unwrap_or_default().1.into_owned();
+    limited(upgrade)
+        .on_upgrade(async move |socket| _ = carry_poses(&console.story, group, socket).await)
 }
 
-async fn carry_poses(story: &Story, mut socket: WebSocket) -> Option<()> {
-    let frames = story.bus.subscribe(story.subjects.poses().into(), None).await.ok()?;
+async fn carry_poses(story: &Story, group: String, mut socket: WebSocket) -> Option<()> {
+    let frames = story.bus.subscribe(story.subjects.poses(&group).into(), None).await.ok()?;
+    let watch =
+        Message::new(story.subjects.watch(), v1::WatchPosesRequest { group }.encode_to_vec());
+    let mut beats = interval_at(Instant::now(), BEAT);
+    beats.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let mut frames = frames.ready_chunks(dramaturg_bus::limits::SUBSCRIPTION_MESSAGES);
     loop {
         let mut waiting = tokio::select! {
             heard = socket.recv() => {
                 heard?.ok()?;
+                continue;
+            }
+            _ = beats.tick() => {
+                story.bus.publish(watch.clone()).await.ok()?;
                 continue;
             }
             waiting = frames.next() => waiting?,

@@ -145,6 +145,7 @@ impl<'a> Conductor<'a> {
     fn advance(&mut self) {
         let (began, due, tick) = (now(), self.live.tick_due(), self.live.engine().next_tick());
         self.live.advance(began);
+        self.live.worked(began, began.instant.elapsed());
         while let Some(effect) = self.live.poll_effect(now()) {
             self.perform(effect);
         }

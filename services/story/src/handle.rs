@@ -53,7 +53,12 @@ fn ended<E>(_: E) -> Status {
 }
 
 impl Handle {
-    pub(crate) fn new(show: &Arc<Show>, events: mpsc::Sender<Event>, poses: Poses, bus: Bus) -> Self {
+    pub(crate) fn new(
+        show: &Arc<Show>,
+        events: mpsc::Sender<Event>,
+        poses: Poses,
+        bus: Bus,
+    ) -> Self {
         Handle(Arc::new(Shared {
             events,
             calls: Arc::new(Semaphore::new(QUEUED_CALLS)),

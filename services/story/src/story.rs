@@ -96,7 +96,16 @@ impl Story {
         let journal = Journal { folder, level, retention, replica: None };
         let place = std::path::absolute(&config.journal).unwrap_or(config.journal);
         let (options, running) = (config.live, watch::Sender::new(()));
-        let crew = Crew { show, options, journal, place, handle: handle.clone(), events, asker, reporter: reporter.clone() };
+        let crew = Crew {
+            show,
+            options,
+            journal,
+            place,
+            handle: handle.clone(),
+            events,
+            asker,
+            reporter: reporter.clone(),
+        };
         let said_place = format!("the journal is {}", crew.place.display());
 
         let mut transports = JoinSet::new();
@@ -108,7 +117,16 @@ impl Story {
             let (asker, to) = (crew.asker.clone(), reporter.clone());
             let (live, opening, journal, end) = crew.open_alone().await?;
             let identity = (handle.bus().clone(), bus::identity(crew.show.name()));
-            transports.spawn(bus::offer(identity, handle.clone(), to.clone(), crew.inspector(), dropped(&running)).await?);
+            transports.spawn(
+                bus::offer(
+                    identity,
+                    handle.clone(),
+                    to.clone(),
+                    crew.inspector(),
+                    dropped(&running),
+                )
+                .await?,
+            );
             reporter.info(said_place);
             let storage = block_in_place(|| crew.store_alone(opening, journal))?;
             storage.lead(end);
@@ -193,9 +211,11 @@ impl Crew {
         };
         self.asker.watch_services().await;
         self.asker.warm_up(&self.show);
-        let (show, folder, options) = (self.show.clone(), &*self.journal.folder, self.options.clone());
-        let (mut live, opening) = block_in_place(|| Live::open(show, folder, options, conductor::now))
-            .map_err(|newer| StartError::NewerJournal(self.place.clone(), newer))?;
+        let (show, folder, options) =
+            (self.show.clone(), &*self.journal.folder, self.options.clone());
+        let (mut live, opening) =
+            block_in_place(|| Live::open(show, folder, options, conductor::now))
+                .map_err(|newer| StartError::NewerJournal(self.place.clone(), newer))?;
         self.equip(&mut live);
         Ok((live, opening, Journal { replica, ..self.journal.clone() }, end))
     }

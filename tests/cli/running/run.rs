@@ -100,11 +100,13 @@ async fn a_client_starts_the_show_finishes_a_command_and_is_told_of_the_end() {
 async fn poses_move_and_are_numbered() {
     let venue = Venue::new(COUNTER);
     let show = venue.run("");
-    let frames = show.client().await.watch_poses(v1::WatchPosesRequest {}).await.unwrap();
-    let frames = frames.into_inner().take(2).map(|frame| frame.unwrap().frame().clone());
-    let [first, second] = &frames.collect::<Vec<_>>().await[..] else { panic!("no frames") };
-    assert!(first.number < second.number);
-    for frame in [first, second] {
+    let frames = show.client().await.watch_poses(v1::WatchPosesRequest::default()).await.unwrap();
+    let frames = frames.into_inner().take(9).map(|frame| frame.unwrap().frame().clone());
+    let (frames, mut reader) =
+        (frames.collect::<Vec<_>>().await, dramaturg_wire::PoseReader::default());
+    assert!(frames.is_sorted_by(|first, second| first.number < second.number));
+    assert!(frames.iter().any(|frame| !frame.moved.is_empty()));
+    for frame in frames.into_iter().map(|frame| reader.expand(frame)) {
         let pose = frame.poses.iter().find(|pose| pose.agent == "A").unwrap();
         assert_eq!(pose.linear_velocity, [1000.0, 0.0, 0.0]);
         assert_eq!(pose.location[0].round(), 20.0 * (frame.tick + 1) as f64);

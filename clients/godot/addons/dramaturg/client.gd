@@ -51,6 +51,8 @@ var _sent := 0
 var _next_beat := 0
 ## Each agent's latest pose, with the time that it came.
 var _poses := {}
+## The agent that each key stands for.
+var _names := {}
 var _frame := {"epoch": 0, "number": 0, "time": -FORGET_AFTER_MS, "paused": false}
 
 
@@ -205,12 +207,30 @@ func _take_poses(message: Dictionary) -> void:
 	# After a long silence it may be another run, whose numbers start again.
 	if not is_newer and now - _frame.time < FORGET_AFTER_MS:
 		return
+	if not is_newer or epoch != _frame.epoch:
+		_names.clear()
 	_frame = {"epoch": epoch, "number": int(frame.number), "time": now, "paused": frame.paused}
 	for agent: String in frame.departed:
 		_poses.erase(agent)
 	for pose: Dictionary in frame.poses:
 		pose.time = now
 		_poses[pose.agent] = pose
+		if pose.key:
+			_names[int(pose.key)] = pose.agent
+	_take_moves(frame.moved, now)
+
+
+func _take_moves(moved: Array, now: int) -> void:
+	var key := 0
+	for at in range(0, moved.size(), 10):
+		key += floori(moved[at] / 2.0)
+		var pose: Dictionary = _poses.get(_names.get(key), {})
+		pose.time = now
+		pose.location = moved.slice(at + 1, at + 4)
+		pose.linearVelocity = moved.slice(at + 4, at + 7)
+		pose.orientation = [moved[at + 7] / 40.0, moved[at + 8] / 40.0, moved[at + 9] / 40.0]
+		if int(moved[at]) & 1:
+			pose.merge({"linearAcceleration": [], "angularVelocity": [], "angularAcceleration": []}, true)
 
 
 func _beat(now: int) -> void:
@@ -223,6 +243,9 @@ func _beat(now: int) -> void:
 	for agent: String in _poses.keys():
 		if now - _poses[agent].time > FORGET_AFTER_MS:
 			_poses.erase(agent)
+	for key: int in _names.keys():
+		if not _poses.has(_names[key]):
+			_names.erase(key)
 
 
 func _end(outcome: String, reason: String, reference: WeakRef) -> void:

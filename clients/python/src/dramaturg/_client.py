@@ -199,12 +199,13 @@ class Client:
             self._session.set_pose(client_pb2.Input(pose=pose))
         self._network.wake()
 
-    def watch_poses(self) -> Mapping[str, Pose]:
+    def watch_poses(self, group: str = "") -> Mapping[str, Pose]:
         """Starts to follow the agents' poses, and returns a live view of them, empty at first.
 
-        A pose is extrapolated to the moment that it is read, by half a second at most.
+        A pose is extrapolated to the moment that it is read, by half a second at most. With a
+        group, only its agents are sent.
         """
-        return self._network.watch_poses()
+        return self._network.watch_poses(group)
 
     def close(self, timeout: float = 5) -> None:
         """Waits up to that many seconds for the inputs to be acknowledged, and leaves the show."""

@@ -63,14 +63,14 @@ class Grpc:
         self._turn = (self._turn + 1) % len(self._addresses)
         return self._turn > 0
 
-    async def poses(self) -> AsyncGenerator[PoseFrame, None]:
+    async def poses(self, group: str) -> AsyncGenerator[PoseFrame, None]:
         async with self._channel() as channel:
             watch = channel.unary_stream(
                 f"{SERVICE}/WatchPoses",
                 WatchPosesRequest.SerializeToString,
                 WatchPosesResponse.FromString,
             )
-            async for response in watch(WatchPosesRequest(), metadata=self._metadata):
+            async for response in watch(WatchPosesRequest(group=group), metadata=self._metadata):
                 yield response.frame
 
     @asynccontextmanager

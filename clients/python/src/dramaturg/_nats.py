@@ -15,7 +15,7 @@ from dramaturg._errors import LinkError, RefusedError
 from dramaturg._session import SILENCE_TIMEOUT
 from dramaturg.v1.client_pb2 import ConnectRequest, ConnectResponse
 from dramaturg.v1.pose_pb2 import PoseFrame
-from dramaturg.v1.story_pb2 import WatchPosesResponse
+from dramaturg.v1.story_pb2 import WatchPosesRequest, WatchPosesResponse
 
 # Messages that have come and not been read. One that is dropped shows as a gap, and is made good.
 _MAX_UNREAD = 4096
@@ -62,10 +62,23 @@ class Nats:
         self._servers.append(self._servers.pop(0))
         return False
 
-    async def poses(self) -> AsyncGenerator[PoseFrame, None]:
-        async with self._subscribed(f"{self._subject}.poses") as (_, inbox):
-            async for payload in inbox:
-                yield WatchPosesResponse.FromString(payload).frame
+    async def poses(self, group: str) -> AsyncGenerator[PoseFrame, None]:
+        subject = f"{self._subject}.poses" + (f".{escape(group)}" if group else "")
+        async with self._subscribed(subject) as (client, inbox):
+
+            async def ask() -> None:
+                request = WatchPosesRequest(group=group).SerializeToString()
+                with suppress(nats.errors.Error, OSError):
+                    while group:
+                        await client.publish(f"{self._subject}.watch", request)
+                        await asyncio.sleep(1)
+
+            asking = asyncio.create_task(ask())
+            try:
+                async for payload in inbox:
+                    yield WatchPosesResponse.FromString(payload).frame
+            finally:
+                asking.cancel()
 
     @asynccontextmanager
     async def _subscribed(self, subject: str) -> AsyncIterator[tuple[Client, AsyncIterator[bytes]]]:

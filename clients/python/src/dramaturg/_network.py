@@ -51,8 +51,8 @@ class Network:
         self._transport, self._session, self._changed = transport, session, changed
         self._loop = _background()
         self._wake = asyncio.Event()
-        self._poses: Poses | None = None
-        self._watching: asyncio.Task[None] | None = None
+        self._poses: dict[str, Poses] = {}
+        self._watching: list[asyncio.Task[None]] = []
         self.trouble = ""
         """Why the latest link broke, until another works."""
         self._running = asyncio.run_coroutine_threadsafe(self._run(), self._loop)
@@ -61,12 +61,12 @@ class Network:
         """Says that the session has something to send, or has ended."""
         self._loop.call_soon_threadsafe(self._wake.set)
 
-    def watch_poses(self) -> Poses:
+    def watch_poses(self, group: str) -> Poses:
         with self._changed:
-            if self._poses is None:
-                self._poses = Poses()
-                self._loop.call_soon_threadsafe(self._start_watching, self._poses)
-            return self._poses
+            if group not in self._poses:
+                self._poses[group] = Poses()
+                self._loop.call_soon_threadsafe(self._start_watching, group)
+            return self._poses[group]
 
     def join(self) -> None:
         """Waits for the last link to close, once the session has ended."""
@@ -94,8 +94,8 @@ class Network:
                 self._session.end(why, is_failure=True)
                 self._changed.notify_all()
         finally:
-            if self._watching is not None:
-                self._watching.cancel()
+            for watching in self._watching:
+                watching.cancel()
 
     async def _run_link(self) -> None:
         requests: _Requests = asyncio.Queue()
@@ -152,17 +152,17 @@ class Network:
             log.warning("lost the show at %s (%s): trying again", self._transport.place, trouble)
         self.trouble = trouble or "the link was ended"
 
-    def _start_watching(self, poses: Poses) -> None:
+    def _start_watching(self, group: str) -> None:
         if self._session.ending is None:
-            self._watching = self._loop.create_task(self._watch(poses))
+            self._watching.append(self._loop.create_task(self._watch(group, self._poses[group])))
 
-    async def _watch(self, poses: Poses) -> None:
+    async def _watch(self, group: str, poses: Poses) -> None:
         while True:
             # It is the link that reports trouble.
             with suppress(
                 LinkError, RefusedError, DecodeError, StopAsyncIteration, asyncio.TimeoutError
             ):
-                async with aclosing(self._transport.poses()) as frames:
+                async with aclosing(self._transport.poses(group)) as frames:
                     while True:
                         poses.take(await asyncio.wait_for(anext(frames), FORGET_AFTER))
             await asyncio.sleep(random.uniform(*_RETRY))

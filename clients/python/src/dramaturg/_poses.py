@@ -31,6 +31,8 @@ class _Sighting(NamedTuple):
     pose: pose_pb2.Pose
     time: float
     paused: bool
+    # A move since then, as `pose.proto` has it.
+    move: Sequence[int] = ()
 
 
 class Poses(Mapping[str, Pose]):
@@ -40,6 +42,7 @@ class Poses(Mapping[str, Pose]):
         self._clock = clock
         self._lock = threading.Lock()
         self._sightings: dict[str, _Sighting] = {}
+        self._names: dict[int, str] = {}
         self._latest = (0, -1)
         self._heard = self._swept = clock()
         self._paused = False
@@ -48,15 +51,39 @@ class Poses(Mapping[str, Pose]):
         with self._lock:
             now = self._clock()
             # After a long silence it may be another run, whose numbers start again.
-            if (frame.epoch, frame.number) <= self._latest and now - self._heard < FORGET_AFTER:
+            is_newer = (frame.epoch, frame.number) > self._latest
+            if not is_newer and now - self._heard < FORGET_AFTER:
                 return
+            if not is_newer or frame.epoch != self._latest[0]:
+                self._names.clear()
             self._latest, self._heard, self._paused = (frame.epoch, frame.number), now, frame.paused
             for agent in frame.departed:
                 self._sightings.pop(agent, None)
             for pose in frame.poses:
                 self._sightings[pose.agent] = _Sighting(pose, now, frame.paused)
+                if pose.key:
+                    self._names[pose.key] = pose.agent
+            self._move(list(frame.moved), now)
             if now - self._swept > FORGET_AFTER:
                 self._sightings, self._swept = self._living(now), now
+                self._names = {
+                    key: name
+                    for key, name in self._names.items()
+                    if (seen := self._sightings.get(name)) and seen.pose.key in (0, key)
+                }
+
+    def _move(self, moved: list[int], now: float) -> None:
+        key = 0
+        for at in range(0, len(moved) - 9, 10):
+            key += moved[at] >> 1
+            name = self._names.get(key, "")
+            if seen := self._sightings.get(name):
+                numbers = moved[at : at + 10]
+                self._sightings[name] = _Sighting(seen.pose, now, self._paused, numbers)
+                if numbers[0] & 1:
+                    seen.pose.ClearField("linear_acceleration")
+                    seen.pose.ClearField("angular_velocity")
+                    seen.pose.ClearField("angular_acceleration")
 
     def __getitem__(self, agent: str) -> Pose:
         with self._lock:
@@ -89,10 +116,12 @@ class Poses(Mapping[str, Pose]):
     def _extrapolate(self, sighting: _Sighting, now: float) -> Pose:
         still = self._paused or sighting.paused
         dt = 0.0 if still else min(now - sighting.time, MAX_EXTRAPOLATION)
-        pose = sighting.pose
+        pose, move = sighting.pose, [float(number) for number in sighting.move]
+        place, velocity = move[1:4] or pose.location, move[4:7] or pose.linear_velocity
+        angles = [angle / 40 for angle in move[7:]] or pose.orientation
         return Pose(
-            *_advance(pose.location, pose.linear_velocity, pose.linear_acceleration, dt),
-            *_advance(pose.orientation, pose.angular_velocity, pose.angular_acceleration, dt),
+            *_advance(place, velocity, pose.linear_acceleration, dt),
+            *_advance(angles, pose.angular_velocity, pose.angular_acceleration, dt),
         )
 
 

@@ -71,7 +71,9 @@ fn a_second_signal_starts_the_path_again() {
 #[test]
 fn what_is_no_path_is_refused() {
     let at = |seconds, x| Sample { seconds, location: [x, 0.0, 0.0] };
-    for bad in [&[at(0.0, 0.0)][..], &[at(1.0, 0.0), at(0.0, 1.0)], &[at(0.0, 0.0), at(1.0, f64::NAN)]] {
+    for bad in
+        [&[at(0.0, 0.0)][..], &[at(1.0, 0.0), at(0.0, 1.0)], &[at(0.0, 0.0), at(1.0, f64::NAN)]]
+    {
         assert_eq!(path("GO", bad, 60.0), Err(Error::Samples));
     }
     assert!(matches!(path("G\"O", &[at(0.0, 0.0), at(1.0, 1.0)], 60.0), Err(Error::Name(_))));

@@ -53,8 +53,12 @@ fn learn(examples: &[Example]) -> String {
     let xml = write(examples, "").unwrap().xml;
     for (number, (setup, args, cues)) in examples.iter().enumerate() {
         let given = answer(&xml, setup, args, number);
-        let is_close = |(a, b): (&(f64, String), &(f64, String))| a.1 == b.1 && (a.0 - b.0).abs() < 0.3;
-        assert!(given.len() == cues.len() && given.iter().zip(cues).all(is_close), "{xml}{given:?}");
+        let is_close =
+            |(a, b): (&(f64, String), &(f64, String))| a.1 == b.1 && (a.0 - b.0).abs() < 0.3;
+        assert!(
+            given.len() == cues.len() && given.iter().zip(cues).all(is_close),
+            "{xml}{given:?}"
+        );
     }
     xml
 }
@@ -84,7 +88,8 @@ fn takes_that_agree_need_no_guard_and_share_their_timing() {
 #[test]
 fn a_threshold_is_a_round_number_between_the_takes() {
     let take = |n: f64, cue| example(&[], &[n.into()], &[(0.0, cue)]);
-    let xml = learn(&[take(3.0, "soft"), take(130.0, "loud"), take(71.5, "soft"), take(900.0, "loud")]);
+    let xml =
+        learn(&[take(3.0, "soft"), take(130.0, "loud"), take(71.5, "soft"), take(900.0, "loud")]);
     assert!(xml.contains("<guard>_value lt 100</guard>"), "{xml}");
     assert_eq!(answer(&xml, &[], &[101.0.into()], 0), [(0.0, "loud".into())]);
 }
@@ -101,7 +106,8 @@ fn another_agents_state_is_likelier_than_a_count_which_is_offered_too() {
 
 #[test]
 fn a_region_and_a_flag_together_make_one_guard() {
-    let (porch, lit) = (set("location", Value::Vector([1500.0, 0.0, 0.0])), set("lit", Value::Bool(true)));
+    let (porch, lit) =
+        (set("location", Value::Vector([1500.0, 0.0, 0.0])), set("lit", Value::Bool(true)));
     let (both, cue) = ([porch, lit], [(0.0, "greet")]);
     let setups = [&both[..1], &both, &both[1..], &both, &[]];
     let xml = learn(&setups.map(|it| example(it, &[], if it.len() == 2 { &cue } else { &[] })));
@@ -110,7 +116,8 @@ fn a_region_and_a_flag_together_make_one_guard() {
 
 #[test]
 fn an_argument_that_the_cues_repeat_becomes_a_reference() {
-    let take = |name: &str| example(&[], &[name.into()], &[(0.0, &format!("say \"Hello, {name}!\""))]);
+    let take =
+        |name: &str| example(&[], &[name.into()], &[(0.0, &format!("say \"Hello, {name}!\""))]);
     let xml = learn(&[take("Ada"), take("Mary Ann")]);
     assert_eq!(answer(&xml, &[], &["Bo".into()], 0), [(0.0, "say \"Hello, Bo!\"".into())]);
 }
@@ -130,9 +137,17 @@ fn takes_that_nothing_tells_apart_are_named() {
 #[test]
 fn any_takes_at_all_are_replayed() {
     let mut random = fastrand::Rng::with_seed(9);
-    let args: [Value; 7] =
-        [1.0.into(), "1".into(), "it's".into(), "{x}".into(), (-2.5).into(), "a<b".into(), "".into()];
-    let cues: [&[(f64, &str)]; 4] = [&[], &[(0.0, "a 1")], &[(1.0, "b"), (2.0, "a")], &[(0.0, "a -2.5")]];
+    let args: [Value; 7] = [
+        1.0.into(),
+        "1".into(),
+        "it's".into(),
+        "{x}".into(),
+        (-2.5).into(),
+        "a<b".into(),
+        "".into(),
+    ];
+    let cues: [&[(f64, &str)]; 4] =
+        [&[], &[(0.0, "a 1")], &[(1.0, "b"), (2.0, "a")], &[(0.0, "a -2.5")]];
     for _ in 0..60 {
         let mut one = || {
             let setup = [set("lit", Value::Bool(random.bool())), set("value", random.f64().into())];

@@ -37,7 +37,9 @@ impl Set {
         }
         let bodies = self.builds.iter().map(|(&template, build)| {
             let mut body = match &build.shape {
-                Shape::Sphere { radius } => json!({"shape": "sphere", "size": vec![2.0 * radius; 3]}),
+                Shape::Sphere { radius } => {
+                    json!({"shape": "sphere", "size": vec![2.0 * radius; 3]})
+                }
                 Shape::Box { size } => json!({"shape": "box", "size": size}),
                 Shape::Capsule { radius, height } => {
                     json!({"shape": "capsule", "size": [2.0 * radius, height, 2.0 * radius]})

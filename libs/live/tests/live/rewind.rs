@@ -29,7 +29,12 @@ fn rig(checkpoint_seconds: u64) -> Rig {
 /// Runs some ticks, and notes the hash of the state after each.
 fn run(rig: &mut Rig, ticks: u32, hashes: &mut BTreeMap<Tick, u64>) {
     for tick in 0..ticks {
-        if tick % 70 == 40 { rig.send("FLIP", &[]) } else { rig.run(1) };
+        let is_on = !rig.live.engine().is_stopped();
+        if tick % 70 == 40 && is_on {
+            rig.send("FLIP", &[])
+        } else {
+            rig.run(1)
+        };
         let engine = rig.live.engine();
         hashes.insert(engine.next_tick(), engine.snapshot().hash());
     }
@@ -90,7 +95,8 @@ fn what_is_lost_is_said_to_be_and_what_is_left_is_reached() {
     let mut rig = rig.crash(SHOW, 1);
     run(&mut rig, 100, &mut hashes);
     let names: Vec<Name> = rig.disk.keys().copied().collect();
-    let second = names.iter().filter(|it| matches!(it, Name::Segment(_))).nth(1).unwrap().sequence();
+    let second =
+        names.iter().filter(|it| matches!(it, Name::Segment(_))).nth(1).unwrap().sequence();
     rig.disk.retain(|name, _| name.sequence().is_none() || name.sequence() >= second);
     let damaged = *rig.disk.keys().filter(|it| matches!(it, Name::Checkpoint(..))).nth(1).unwrap();
     rig.disk.insert(damaged, b"damaged".into());
@@ -116,4 +122,19 @@ fn the_lines_before_a_tick_are_at_hand_with_a_command_that_was_given_by_hand() {
     let words: Vec<_> = rewind.commands().map(|command| command.words.join("/")).collect();
     assert_eq!(words, ["beat/60", "say/a b", "beat/30"]);
     assert_eq!(rewind.notes().map(|(tick, _)| tick.0).collect::<Vec<_>>(), [60, 30]);
+}
+
+#[test]
+fn costly_ticks_bring_checkpoints_forward_unless_those_are_large() {
+    let checkpoints = |agents: u32, work_ms| {
+        let show = format!(r#"<show name="T" rate="10"><agent name="A" count="{agents}"/></show>"#);
+        let options = Options { checkpoint_every: Duration::from_secs(30), ..options() };
+        let mut rig = Rig::open(compile(&show), Disk::new(), options, dawn());
+        for _ in 0..190 {
+            rig.run(1);
+            rig.live.worked(rig.now, Duration::from_millis(work_ms));
+        }
+        rig.disk.keys().filter(|name| matches!(name, Name::Checkpoint(..))).count()
+    };
+    assert_eq!([checkpoints(2, 1), checkpoints(2, 10), checkpoints(2000, 10)], [1, 5, 2]);
 }

@@ -54,6 +54,7 @@ fn rests(a: &Lanes, b: &Lanes) -> Option<Lanes> {
     // Adding this and taking it away again rounds, in a way that is done to several lanes at once.
     const HUGE: f64 = (1u64 << 52) as f64;
     let round = |x: f64| x + HUGE - HUGE;
+    #[allow(clippy::manual_range_contains, reason = "it would branch")]
     let is_small = |x: f64| (0.0 <= x) & (x < HUGE / 4.0) & (round(x) == x);
     let are_usual =
         (0..LANES).fold(true, |all, i| all & is_small(a[i]) & is_small(b[i]) & (b[i] > 0.0));

@@ -51,7 +51,9 @@ impl Nats {
     async fn find(&self, name: String) -> Result<Option<stream::Stream>> {
         let found = self.connection.call(async {
             self.jetstream.get_stream(name).await.map(Some).or_else(|error| match error.kind() {
-                GetStreamErrorKind::JetStream(it) if it.error_code() == ErrorCode::STREAM_NOT_FOUND => {
+                GetStreamErrorKind::JetStream(it)
+                    if it.error_code() == ErrorCode::STREAM_NOT_FOUND =>
+                {
                     Ok(None)
                 }
                 _ if !self.connection.0.server_info().jetstream => Err(Error::NoJetStream),

@@ -70,7 +70,11 @@ impl Understudy {
         Ok(Understudy { crew, runtime, presence, has_seen_leader: false, compared: None })
     }
 
-    pub fn run(mut self, inbox: &Receiver<Event>, sampler: &mut Sampler) -> Result<Ending, StartError> {
+    pub fn run(
+        mut self,
+        inbox: &Receiver<Event>,
+        sampler: &mut Sampler,
+    ) -> Result<Ending, StartError> {
         let runtime = self.runtime.clone();
         let _entered = runtime.enter();
         let ending = loop {
@@ -110,11 +114,14 @@ impl Understudy {
         let (replica, mut fetched) = loop {
             let crew = self.crew.clone();
             let fetching = async {
-                let replica = crew.open_replica().await?.expect("a standby's journal is replicated");
+                let replica =
+                    crew.open_replica().await?.expect("a standby's journal is replicated");
                 replica.fetch(Some(&folder)).await.map(|fetched| (replica, fetched))
             };
             match self.attend(inbox, fetching)? {
-                Err(error @ (ReplicaError::Format(_) | ReplicaError::Bus(bus::Error::NoJetStream))) => {
+                Err(
+                    error @ (ReplicaError::Format(_) | ReplicaError::Bus(bus::Error::NoJetStream)),
+                ) => {
                     return Err(Exit::Failed(error.into()));
                 }
                 result => match opening.check(result) {
@@ -132,7 +139,9 @@ impl Understudy {
                 &*folder
             }
             None => {
-                fetched.files.extend(folder.read(Name::Persistent).map(|it| (Name::Persistent, it)));
+                fetched
+                    .files
+                    .extend(folder.read(Name::Persistent).map(|it| (Name::Persistent, it)));
                 &fetched.files
             }
         };
@@ -155,7 +164,10 @@ impl Understudy {
             let (began, was_empty) = (Instant::now(), it.end == Sequence::NONE);
             let looked = self.attend(inbox, it.replica.read_on(&mut it.end))?;
             it.standby.reload(self.crew.show.clone());
-            if matches!(&looked, Err(ReplicaError::Bus(bus::Error::Trimmed { .. }) | ReplicaError::Format(_))) {
+            if matches!(
+                &looked,
+                Err(ReplicaError::Bus(bus::Error::Trimmed { .. }) | ReplicaError::Format(_))
+            ) {
                 return Ok(Turn::Reopen);
             }
             let Some(pieces) = reading.check(looked) else {
@@ -244,7 +256,11 @@ impl Understudy {
     }
 
     /// Does `work`, and meanwhile answers for an engine that does not lead.
-    fn attend<T>(&mut self, inbox: &Receiver<Event>, work: impl Future<Output = T>) -> Result<T, Exit> {
+    fn attend<T>(
+        &mut self,
+        inbox: &Receiver<Event>,
+        work: impl Future<Output = T>,
+    ) -> Result<T, Exit> {
         let mut work = pin!(work);
         loop {
             for event in inbox.try_iter() {

@@ -14,10 +14,10 @@ use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep};
 
 use super::RETRY;
-use crate::metrics::SUCCESSION;
-use crate::transport::bus::{MAX_LINK_BYTES, identity, offer, turn_away};
 use crate::Handle;
+use crate::metrics::SUCCESSION;
 use crate::story::Crew;
+use crate::transport::bus::{MAX_LINK_BYTES, identity, offer, turn_away};
 
 const DISCOVERY: Duration = Duration::from_millis(200);
 
@@ -71,7 +71,8 @@ impl Presence {
     /// Returns whether it was.
     pub fn set_ready(&self, is_ready: bool) -> bool {
         SUCCESSION.ready.set(is_ready.into());
-        let changed = self.is_ready.send_if_modified(|was| std::mem::replace(was, is_ready) != is_ready);
+        let changed =
+            self.is_ready.send_if_modified(|was| std::mem::replace(was, is_ready) != is_ready);
         is_ready != changed
     }
 
@@ -127,7 +128,8 @@ async fn appear(
                 offer(place, handle.clone(), crew.reporter.clone(), crew.inspector(), ended)
             })
         };
-        let serving = tokio::select! { serving = offering => serving, _ = lasting.changed() => continue };
+        let serving =
+            tokio::select! { serving = offering => serving, _ = lasting.changed() => continue };
         // Until now, whoever found no leader was to see that one was coming.
         drop(standing);
         reporter.info("leading");

@@ -78,7 +78,8 @@ impl Journal {
         let shelver =
             Shelver { folder: folder.clone(), retention, blobs, runtime: runtime.clone() };
         let (checkpoints, jobs) = mpsc::channel();
-        let (own, to, watch) = (shelver.clone(), answers.clone(), reporter.watch("store a checkpoint"));
+        let (own, to, watch) =
+            (shelver.clone(), answers.clone(), reporter.watch("store a checkpoint"));
         spawn("checkpoints", Box::new(move || own.run(&jobs, &to, watch)))?;
 
         let unsynced = Arc::<Unsynced>::default();

@@ -91,7 +91,8 @@ impl Replica {
 
     /// Some of the pieces after `end`, which is moved on past them.
     pub async fn read_on(&self, end: &mut bus::Sequence) -> Result<Vec<Piece>, ReplicaError> {
-        if timeout(PATIENCE, self.log.span()).await.unwrap_or(Err(bus::Error::Timeout))?.last <= *end
+        if timeout(PATIENCE, self.log.span()).await.unwrap_or(Err(bus::Error::Timeout))?.last
+            <= *end
         {
             return Ok(Vec::new());
         }

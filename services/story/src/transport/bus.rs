@@ -17,6 +17,7 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tonic::Status;
 
+use super::broadcast;
 use crate::inspect::Inspector;
 use crate::link::{self, Pacer};
 use crate::{Handle, Reporter, messages};
@@ -32,7 +33,6 @@ const INBOX: usize = 1024;
 const CALLS: usize = 1024;
 const CALL_DEADLINE: Duration = Duration::from_secs(60);
 
-const LISTEN_EVERY: Duration = Duration::from_millis(20);
 const GAUGE_EVERY: Duration = Duration::from_secs(1);
 const DRAIN: Duration = Duration::from_secs(1);
 
@@ -69,6 +69,7 @@ pub(crate) async fn offer(
     let reads = service.offer(Offer::new("read_state", subjects.read_state())).await?;
     let looks = service.offer(Offer::new("look", subjects.look())).await?;
     let files = service.offer(Offer::new("journal", subjects.journal())).await?;
+    let watches = bus.subscribe(subjects.watch().into(), None).await?;
     let up = bus.subscribe(subjects.up().any(), None).await?;
 
     Ok(async move {
@@ -81,7 +82,7 @@ pub(crate) async fn offer(
             () = answer(looks, |request, _| inspector.look(request)) => {}
             () = answer(files, |request, _| inspector.journal(request)) => {}
             () = links.serve(up, subjects.down()) => {}
-            () = publish_poses(&bus, &handle, subjects.poses()) => {}
+            () = broadcast::publish(&bus, &handle, &subjects, watches) => {}
             () = measure(&handle, gauges) => {}
             () = ended => {}
         }
@@ -109,19 +110,6 @@ where
         call.answer(answered.map(|answer| answer.encode_to_vec())).await;
     };
     endpoint.for_each_concurrent(CALLS, one).await;
-}
-
-async fn publish_poses(bus: &Bus, handle: &Handle, subject: Subject) {
-    // Poses are sampled only while they are watched, and that is costly in a large show.
-    while !bus.may_be_heard(&subject) {
-        sleep(LISTEN_EVERY).await;
-    }
-    let mut frames = pin!(handle.poses().watch());
-    while let Some(frame) = frames.next().await {
-        let _ = bus.publish(Message::new(subject.clone(), frame.protobuf().clone())).await;
-    }
-    // The calls that are under way are still to be answered.
-    std::future::pending().await
 }
 
 async fn measure(handle: &Handle, gauges: Gauges) {

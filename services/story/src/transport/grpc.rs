@@ -42,9 +42,9 @@ impl StoryService for Handle {
 
     async fn watch_poses(
         &self,
-        _: Request<v1::WatchPosesRequest>,
+        request: Request<v1::WatchPosesRequest>,
     ) -> Answer<Self::WatchPosesStream> {
-        Ok(Response::new(self.poses().watch().map(Ok).boxed()))
+        Ok(Response::new(self.poses().watch(&request.get_ref().group)?.map(Ok).boxed()))
     }
 
     async fn provide(

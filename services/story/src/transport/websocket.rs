@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use axum::extract::State;
 use axum::extract::ws::{Message, Utf8Bytes, WebSocket, WebSocketUpgrade};
-use axum::response::Response;
+use axum::http::{StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
 use dramaturg_service::Role;
@@ -62,10 +63,20 @@ fn heard(frame: Result<Message, axum::Error>) -> Heard {
     }
 }
 
-async fn poses(State((handle, token)): State<Shared>, upgrade: WebSocketUpgrade) -> Response {
+async fn poses(
+    State((handle, token)): State<Shared>,
+    uri: Uri,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let mut query = form_urlencoded::parse(uri.query().unwrap_or("").as_bytes());
+    let group = query.find(|(name, _)| name == "group").unwrap_or_default().1;
+    let poses = match handle.poses().watch(&group) {
+        Ok(poses) => poses,
+        Err(why) => return (StatusCode::BAD_REQUEST, why.message().to_owned()).into_response(),
+    };
     limited(upgrade).on_upgrade(async move |socket| {
         let (sink, frames) = socket.split();
-        let texts = handle.poses().watch().map(|frame| {
+        let texts = poses.map(|frame| {
             Message::Text(Utf8Bytes::try_from(frame.json().clone()).expect("JSON is UTF-8"))
         });
         // Reading answers pings, and notices the end.

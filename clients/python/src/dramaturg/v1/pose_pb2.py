@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x64ramaturg/v1/pose.proto\x12\x0c\x64ramaturg.v1\"\xaa\x01\n\x04Pose\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x10\n\x08location\x18\x02 \x03(\x01\x12\x17\n\x0flinear_velocity\x18\x03 \x03(\x01\x12\x1b\n\x13linear_acceleration\x18\x04 \x03(\x01\x12\x13\n\x0borientation\x18\x05 \x03(\x01\x12\x18\n\x10\x61ngular_velocity\x18\x06 \x03(\x01\x12\x1c\n\x14\x61ngular_acceleration\x18\x07 \x03(\x01\"}\n\tPoseFrame\x12\r\n\x05\x65poch\x18\x01 \x01(\x04\x12\x0e\n\x06number\x18\x02 \x01(\x04\x12\x0c\n\x04tick\x18\x03 \x01(\x04\x12\x0e\n\x06paused\x18\x04 \x01(\x08\x12!\n\x05poses\x18\x05 \x03(\x0b\x32\x12.dramaturg.v1.Pose\x12\x10\n\x08\x64\x65parted\x18\x06 \x03(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x64ramaturg/v1/pose.proto\x12\x0c\x64ramaturg.v1\"\xb7\x01\n\x04Pose\x12\r\n\x05\x61gent\x18\x01 \x01(\t\x12\x10\n\x08location\x18\x02 \x03(\x01\x12\x17\n\x0flinear_velocity\x18\x03 \x03(\x01\x12\x1b\n\x13linear_acceleration\x18\x04 \x03(\x01\x12\x13\n\x0borientation\x18\x05 \x03(\x01\x12\x18\n\x10\x61ngular_velocity\x18\x06 \x03(\x01\x12\x1c\n\x14\x61ngular_acceleration\x18\x07 \x03(\x01\x12\x0b\n\x03key\x18\x08 \x01(\r\"\x8c\x01\n\tPoseFrame\x12\r\n\x05\x65poch\x18\x01 \x01(\x04\x12\x0e\n\x06number\x18\x02 \x01(\x04\x12\x0c\n\x04tick\x18\x03 \x01(\x04\x12\x0e\n\x06paused\x18\x04 \x01(\x08\x12!\n\x05poses\x18\x05 \x03(\x0b\x32\x12.dramaturg.v1.Pose\x12\x10\n\x08\x64\x65parted\x18\x06 \x03(\t\x12\r\n\x05moved\x18\x07 \x03(\x11\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,7 +32,7 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'dramaturg.v1.pose_pb2', _gl
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_POSE']._serialized_start=42
-  _globals['_POSE']._serialized_end=212
-  _globals['_POSEFRAME']._serialized_start=214
-  _globals['_POSEFRAME']._serialized_end=339
+  _globals['_POSE']._serialized_end=225
+  _globals['_POSEFRAME']._serialized_start=228
+  _globals['_POSEFRAME']._serialized_end=368
 # @@protoc_insertion_point(module_scope)

@@ -28,7 +28,7 @@ from dramaturg.v1 import pose_pb2 as dramaturg_dot_v1_dot_pose__pb2
 from dramaturg.v1 import value_pb2 as dramaturg_dot_v1_dot_value__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x64ramaturg/v1/story.proto\x12\x0c\x64ramaturg.v1\x1a\x17\x64ramaturg/v1/call.proto\x1a\x19\x64ramaturg/v1/client.proto\x1a\x17\x64ramaturg/v1/pose.proto\x1a\x18\x64ramaturg/v1/value.proto\"\x13\n\x11WatchPosesRequest\"<\n\x12WatchPosesResponse\x12&\n\x05\x66rame\x18\x01 \x01(\x0b\x32\x17.dramaturg.v1.PoseFrame\"\xc8\x01\n\x0bSendRequest\x12\x0b\n\x03key\x18\x01 \x01(\t\x12&\n\x06signal\x18\x02 \x01(\x0b\x32\x14.dramaturg.v1.SignalH\x00\x12(\n\x03set\x18\x03 \x01(\x0b\x32\x19.dramaturg.v1.SetVariableH\x00\x12\"\n\x04pose\x18\x04 \x01(\x0b\x32\x12.dramaturg.v1.PoseH\x00\x12.\n\x07\x63ommand\x18\x05 \x01(\x0b\x32\x1b.dramaturg.v1.ManualCommandH\x00\x42\x06\n\x04kind\"7\n\rManualCommand\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\n\n\x02to\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\"1\n\x0cSendResponse\x12\x0c\n\x04tick\x18\x01 \x01(\x04\x12\x13\n\x0bunjournaled\x18\x02 \x01(\x08\"6\n\x0e\x43ontrolRequest\x12$\n\x06\x61\x63tion\x18\x01 \x01(\x0e\x32\x14.dramaturg.v1.Action\"7\n\x0f\x43ontrolResponse\x12$\n\x06status\x18\x01 \x01(\x0b\x32\x14.dramaturg.v1.Status\"\xdd\x01\n\x06Status\x12\x0c\n\x04show\x18\x01 \x01(\t\x12\"\n\x05phase\x18\x02 \x01(\x0e\x32\x13.dramaturg.v1.Phase\x12\x11\n\tnext_tick\x18\x03 \x01(\x04\x12\r\n\x05\x65poch\x18\x04 \x01(\x04\x12+\n\x07\x63lients\x18\x05 \x03(\x0b\x32\x1a.dramaturg.v1.ClientStatus\x12\x13\n\x0bwaiting_for\x18\x06 \x03(\t\x12\x15\n\rjournal_alarm\x18\x07 \x01(\t\x12\x15\n\rslipped_ticks\x18\x08 \x01(\x04\x12\x0f\n\x07\x64\x65vices\x18\t \x03(\t\"<\n\x0c\x43lientStatus\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08observer\x18\x02 \x01(\x08\x12\x0c\n\x04held\x18\x03 \x01(\x08\"\"\n\x10ReadStateRequest\x12\x0e\n\x06\x61gents\x18\x01 \x03(\t\"^\n\x11ReadStateResponse\x12$\n\x06status\x18\x01 \x01(\x0b\x32\x14.dramaturg.v1.Status\x12#\n\x06\x61gents\x18\x02 \x03(\x0b\x32\x13.dramaturg.v1.Agent\"\xb0\x01\n\x05\x41gent\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04type\x18\x02 \x01(\t\x12\r\n\x05state\x18\x03 \x01(\t\x12\x35\n\tvariables\x18\x04 \x03(\x0b\x32\".dramaturg.v1.Agent.VariablesEntry\x1a\x45\n\x0eVariablesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\"\n\x05value\x18\x02 \x01(\x0b\x32\x13.dramaturg.v1.Value:\x02\x38\x01*z\n\x06\x41\x63tion\x12\x16\n\x12\x41\x43TION_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x41\x43TION_START\x10\x01\x12\x0f\n\x0b\x41\x43TION_STOP\x10\x02\x12\x10\n\x0c\x41\x43TION_PAUSE\x10\x03\x12\x0f\n\x0b\x41\x43TION_STEP\x10\x04\x12\x12\n\x0e\x41\x43TION_RESTART\x10\x05\x32\xce\x03\n\x0cStoryService\x12J\n\x07\x43onnect\x12\x1c.dramaturg.v1.ConnectRequest\x1a\x1d.dramaturg.v1.ConnectResponse(\x01\x30\x01\x12Q\n\nWatchPoses\x12\x1f.dramaturg.v1.WatchPosesRequest\x1a .dramaturg.v1.WatchPosesResponse0\x01\x12=\n\x04Send\x12\x19.dramaturg.v1.SendRequest\x1a\x1a.dramaturg.v1.SendResponse\x12\x46\n\x07\x43ontrol\x12\x1c.dramaturg.v1.ControlRequest\x1a\x1d.dramaturg.v1.ControlResponse\x12L\n\tReadState\x12\x1e.dramaturg.v1.ReadStateRequest\x1a\x1f.dramaturg.v1.ReadStateResponse\x12J\n\x07Provide\x12\x1c.dramaturg.v1.ProvideRequest\x1a\x1d.dramaturg.v1.ProvideResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x64ramaturg/v1/story.proto\x12\x0c\x64ramaturg.v1\x1a\x17\x64ramaturg/v1/call.proto\x1a\x19\x64ramaturg/v1/client.proto\x1a\x17\x64ramaturg/v1/pose.proto\x1a\x18\x64ramaturg/v1/value.proto\"\"\n\x11WatchPosesRequest\x12\r\n\x05group\x18\x01 \x01(\t\"<\n\x12WatchPosesResponse\x12&\n\x05\x66rame\x18\x01 \x01(\x0b\x32\x17.dramaturg.v1.PoseFrame\"\xc8\x01\n\x0bSendRequest\x12\x0b\n\x03key\x18\x01 \x01(\t\x12&\n\x06signal\x18\x02 \x01(\x0b\x32\x14.dramaturg.v1.SignalH\x00\x12(\n\x03set\x18\x03 \x01(\x0b\x32\x19.dramaturg.v1.SetVariableH\x00\x12\"\n\x04pose\x18\x04 \x01(\x0b\x32\x12.dramaturg.v1.PoseH\x00\x12.\n\x07\x63ommand\x18\x05 \x01(\x0b\x32\x1b.dramaturg.v1.ManualCommandH\x00\x42\x06\n\x04kind\"7\n\rManualCommand\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\n\n\x02to\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\"1\n\x0cSendResponse\x12\x0c\n\x04tick\x18\x01 \x01(\x04\x12\x13\n\x0bunjournaled\x18\x02 \x01(\x08\"6\n\x0e\x43ontrolRequest\x12$\n\x06\x61\x63tion\x18\x01 \x01(\x0e\x32\x14.dramaturg.v1.Action\"7\n\x0f\x43ontrolResponse\x12$\n\x06status\x18\x01 \x01(\x0b\x32\x14.dramaturg.v1.Status\"\xdd\x01\n\x06Status\x12\x0c\n\x04show\x18\x01 \x01(\t\x12\"\n\x05phase\x18\x02 \x01(\x0e\x32\x13.dramaturg.v1.Phase\x12\x11\n\tnext_tick\x18\x03 \x01(\x04\x12\r\n\x05\x65poch\x18\x04 \x01(\x04\x12+\n\x07\x63lients\x18\x05 \x03(\x0b\x32\x1a.dramaturg.v1.ClientStatus\x12\x13\n\x0bwaiting_for\x18\x06 \x03(\t\x12\x15\n\rjournal_alarm\x18\x07 \x01(\t\x12\x15\n\rslipped_ticks\x18\x08 \x01(\x04\x12\x0f\n\x07\x64\x65vices\x18\t \x03(\t\"<\n\x0c\x43lientStatus\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08observer\x18\x02 \x01(\x08\x12\x0c\n\x04held\x18\x03 \x01(\x08\"\"\n\x10ReadStateRequest\x12\x0e\n\x06\x61gents\x18\x01 \x03(\t\"^\n\x11ReadStateResponse\x12$\n\x06status\x18\x01 \x01(\x0b\x32\x14.dramaturg.v1.Status\x12#\n\x06\x61gents\x18\x02 \x03(\x0b\x32\x13.dramaturg.v1.Agent\"\xb0\x01\n\x05\x41gent\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04type\x18\x02 \x01(\t\x12\r\n\x05state\x18\x03 \x01(\t\x12\x35\n\tvariables\x18\x04 \x03(\x0b\x32\".dramaturg.v1.Agent.VariablesEntry\x1a\x45\n\x0eVariablesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\"\n\x05value\x18\x02 \x01(\x0b\x32\x13.dramaturg.v1.Value:\x02\x38\x01*z\n\x06\x41\x63tion\x12\x16\n\x12\x41\x43TION_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x41\x43TION_START\x10\x01\x12\x0f\n\x0b\x41\x43TION_STOP\x10\x02\x12\x10\n\x0c\x41\x43TION_PAUSE\x10\x03\x12\x0f\n\x0b\x41\x43TION_STEP\x10\x04\x12\x12\n\x0e\x41\x43TION_RESTART\x10\x05\x32\xce\x03\n\x0cStoryService\x12J\n\x07\x43onnect\x12\x1c.dramaturg.v1.ConnectRequest\x1a\x1d.dramaturg.v1.ConnectResponse(\x01\x30\x01\x12Q\n\nWatchPoses\x12\x1f.dramaturg.v1.WatchPosesRequest\x1a .dramaturg.v1.WatchPosesResponse0\x01\x12=\n\x04Send\x12\x19.dramaturg.v1.SendRequest\x1a\x1a.dramaturg.v1.SendResponse\x12\x46\n\x07\x43ontrol\x12\x1c.dramaturg.v1.ControlRequest\x1a\x1d.dramaturg.v1.ControlResponse\x12L\n\tReadState\x12\x1e.dramaturg.v1.ReadStateRequest\x1a\x1f.dramaturg.v1.ReadStateResponse\x12J\n\x07Provide\x12\x1c.dramaturg.v1.ProvideRequest\x1a\x1d.dramaturg.v1.ProvideResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,34 +37,34 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_AGENT_VARIABLESENTRY']._loaded_options = None
   _globals['_AGENT_VARIABLESENTRY']._serialized_options = b'8\001'
-  _globals['_ACTION']._serialized_start=1249
-  _globals['_ACTION']._serialized_end=1371
+  _globals['_ACTION']._serialized_start=1264
+  _globals['_ACTION']._serialized_end=1386
   _globals['_WATCHPOSESREQUEST']._serialized_start=145
-  _globals['_WATCHPOSESREQUEST']._serialized_end=164
-  _globals['_WATCHPOSESRESPONSE']._serialized_start=166
-  _globals['_WATCHPOSESRESPONSE']._serialized_end=226
-  _globals['_SENDREQUEST']._serialized_start=229
-  _globals['_SENDREQUEST']._serialized_end=429
-  _globals['_MANUALCOMMAND']._serialized_start=431
-  _globals['_MANUALCOMMAND']._serialized_end=486
-  _globals['_SENDRESPONSE']._serialized_start=488
-  _globals['_SENDRESPONSE']._serialized_end=537
-  _globals['_CONTROLREQUEST']._serialized_start=539
-  _globals['_CONTROLREQUEST']._serialized_end=593
-  _globals['_CONTROLRESPONSE']._serialized_start=595
-  _globals['_CONTROLRESPONSE']._serialized_end=650
-  _globals['_STATUS']._serialized_start=653
-  _globals['_STATUS']._serialized_end=874
-  _globals['_CLIENTSTATUS']._serialized_start=876
-  _globals['_CLIENTSTATUS']._serialized_end=936
-  _globals['_READSTATEREQUEST']._serialized_start=938
-  _globals['_READSTATEREQUEST']._serialized_end=972
-  _globals['_READSTATERESPONSE']._serialized_start=974
-  _globals['_READSTATERESPONSE']._serialized_end=1068
-  _globals['_AGENT']._serialized_start=1071
-  _globals['_AGENT']._serialized_end=1247
-  _globals['_AGENT_VARIABLESENTRY']._serialized_start=1178
-  _globals['_AGENT_VARIABLESENTRY']._serialized_end=1247
-  _globals['_STORYSERVICE']._serialized_start=1374
-  _globals['_STORYSERVICE']._serialized_end=1836
+  _globals['_WATCHPOSESREQUEST']._serialized_end=179
+  _globals['_WATCHPOSESRESPONSE']._serialized_start=181
+  _globals['_WATCHPOSESRESPONSE']._serialized_end=241
+  _globals['_SENDREQUEST']._serialized_start=244
+  _globals['_SENDREQUEST']._serialized_end=444
+  _globals['_MANUALCOMMAND']._serialized_start=446
+  _globals['_MANUALCOMMAND']._serialized_end=501
+  _globals['_SENDRESPONSE']._serialized_start=503
+  _globals['_SENDRESPONSE']._serialized_end=552
+  _globals['_CONTROLREQUEST']._serialized_start=554
+  _globals['_CONTROLREQUEST']._serialized_end=608
+  _globals['_CONTROLRESPONSE']._serialized_start=610
+  _globals['_CONTROLRESPONSE']._serialized_end=665
+  _globals['_STATUS']._serialized_start=668
+  _globals['_STATUS']._serialized_end=889
+  _globals['_CLIENTSTATUS']._serialized_start=891
+  _globals['_CLIENTSTATUS']._serialized_end=951
+  _globals['_READSTATEREQUEST']._serialized_start=953
+  _globals['_READSTATEREQUEST']._serialized_end=987
+  _globals['_READSTATERESPONSE']._serialized_start=989
+  _globals['_READSTATERESPONSE']._serialized_end=1083
+  _globals['_AGENT']._serialized_start=1086
+  _globals['_AGENT']._serialized_end=1262
+  _globals['_AGENT_VARIABLESENTRY']._serialized_start=1193
+  _globals['_AGENT_VARIABLESENTRY']._serialized_end=1262
+  _globals['_STORYSERVICE']._serialized_start=1389
+  _globals['_STORYSERVICE']._serialized_end=1851
 # @@protoc_insertion_point(module_scope)

@@ -27,8 +27,10 @@ ACTION_STEP: Action
 ACTION_RESTART: Action
 
 class WatchPosesRequest(_message.Message):
-    __slots__ = ()
-    def __init__(self) -> None: ...
+    __slots__ = ("group",)
+    GROUP_FIELD_NUMBER: _ClassVar[int]
+    group: str
+    def __init__(self, group: _Optional[str] = ...) -> None: ...
 
 class WatchPosesResponse(_message.Message):
     __slots__ = ("frame",)
