@@ -1,12 +1,13 @@
-//! The processor time of a tick with many active processes, and of finding their instances.
+//! The time of a tick with many active processes, and of finding their instances. It is by the
+//! clock, on all cores; `RAYON_NUM_THREADS=1` gives one core's.
 //!
 //!     scripts/bench processes
 
 #![allow(clippy::print_stdout)]
 
 use std::sync::Arc;
+use std::time::Instant;
 
-use cpu_time::ThreadTime;
 use dramaturg_qualitative::{ProcessDialect, Processes};
 use dramaturg_source::Bundle;
 use dramaturg_world::{Input, Tick, World};
@@ -80,7 +81,7 @@ fn started(xml: &str) -> World {
 /// The median and the greatest, in ms.
 fn tick_times(world: &mut World, inputs: &[Input]) -> (f64, f64) {
     let timed = |_| {
-        let began = ThreadTime::now();
+        let began = Instant::now();
         assert_eq!(world.tick(inputs).events, []);
         began.elapsed().as_secs_f64() * 1e3
     };

@@ -119,14 +119,11 @@ fn growth(rounds: usize) {
         let work = Work { agents: scale * BOUNCE.agents, ticks: 20, ..BOUNCE };
         let (xml, ran) = (written_out(scale * 1_000), work.run(work.xml(), 1));
         let idle = Work { name: "idle", ..work };
-        let (show, mut kept) = (compiled(work.xml()), None);
-        let started = || kept.insert(Engine::new(show.clone(), 0)).tick(&[]).events.clear();
         [
             ran.seconds * 1e3,
             idle.run(idle.xml(), 1).seconds * 1e6,
             seconds(|| compiled(xml)) * 1e3,
             seconds(|| Engine::new(compiled(work.xml()), 0)) * 1e3,
-            allocation_counter::measure(started).bytes_current as f64 / 1e6,
             seconds(|| ran.engine.snapshot()) * 1e3,
         ]
     };
@@ -137,7 +134,6 @@ fn growth(rounds: usize) {
         "a tick of 10,000 idle agents, µs",
         "checking 1,000 agents that are written out, ms",
         "loading 10,000 of one template, ms",
-        "their memory, MB",
         "their snapshot, ms",
     ];
     for (at, what) in rows.into_iter().enumerate() {

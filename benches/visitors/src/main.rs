@@ -145,8 +145,8 @@ fn main() {
     tally.print("Replies up to 0.5 s late, and a tenth lost:");
     tally.unended.inspect(|log| println!("The first run that did not end, {log}"));
     Tally::of(&show(folder, "off"), visitors, UNRELIABLE).print("The same, with mediation off:");
-    Tally::of(&mediated, visitors / 10, Mishaps::default())
-        .print("A tenth as many, with replies in the next tick:");
+    Tally::of(&mediated, visitors.div_ceil(20), Mishaps::default())
+        .print("A twentieth as many, with replies in the next tick:");
 }
 
 #[cfg(test)]

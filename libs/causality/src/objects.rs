@@ -1,11 +1,12 @@
 //! A sample's objects, by name and by place, and how surprising one is in another's stead.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 
 use dramaturg_script::Value;
 use foldhash::HashMap;
-use rstar::RTree;
 use rstar::primitives::GeomWithData;
+use rstar::{AABB, RTree};
 
 use crate::{Object, TraitId};
 
@@ -15,6 +16,9 @@ const LATE: f64 = 1.0;
 
 /// Locations are kept within this, so that the squares of distances are finite.
 const EDGE: f64 = 1e100;
+
+/// A box round a sphere is so much larger, so that rounding leaves nothing out.
+const SLACK: f64 = 1.001;
 
 /// A place among the sample's objects.
 pub(crate) type ObjectId = usize;
@@ -28,6 +32,10 @@ pub(crate) struct Objects<'a> {
 
 fn place(object: &Object) -> [f64; 3] {
     object.location.map(|n| n.clamp(-EDGE, EDGE))
+}
+
+fn square_between(one: [f64; 3], other: [f64; 3]) -> f64 {
+    (0..3).map(|axis| (one[axis] - other[axis]) * (one[axis] - other[axis])).sum()
 }
 
 /// From 0 for none towards 1.
@@ -57,15 +65,20 @@ impl<'a> Objects<'a> {
             let having = all.iter().zip(0..).filter(|(object, _)| object.traits.contains(&among));
             RTree::bulk_load(having.map(|(it, id)| GeomWithData::new(place(it), id)).collect())
         });
-        let found = tree.locate_within_distance(place(&all[middle]), within * within);
-        found.map(|found| found.data).collect()
+        let (middle, mut found) = (place(&all[middle]), Vec::new());
+        let [low, high] = [-within, within].map(|by| middle.map(|n| n + by * SLACK));
+        let _ = tree.locate_in_envelope_int(AABB::from_corners(low, high), |it| {
+            found
+                .extend((square_between(middle, *it.geom()) <= within * within).then_some(it.data));
+            ControlFlow::<()>::Continue(())
+        });
+        found
     }
 
     /// From 0 for the same thing in the same place, towards 1 for something unlike it and far off.
     pub fn surprise(&self, one: ObjectId, other: ObjectId) -> f64 {
         let (one, other) = (&self.all[one], &self.all[other]);
-        let gaps = place(one).into_iter().zip(place(other)).map(|(a, b)| (a - b) * (a - b));
-        let distance = gaps.sum::<f64>().sqrt();
+        let distance = square_between(place(one), place(other)).sqrt();
         let shared = one.classes.iter().filter(|class| other.classes.contains(class)).count();
         let either = (one.classes.len() + other.classes.len()).saturating_sub(shared);
         let unlikeness = 1.0 - (shared as f64 / either.max(1) as f64).min(1.0);

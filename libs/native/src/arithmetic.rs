@@ -33,6 +33,11 @@ pub(crate) fn is_arithmetic(op: &Op) -> bool {
 impl Writer<'_> {
     /// Numbers are always finite, so the quickest form of each test will do.
     pub fn compare(&mut self, test: Comparison, a: N, b: Value) -> Value {
+        let a = self.read(a);
+        self.compare_values(test, a, b)
+    }
+
+    pub fn compare_values(&mut self, test: Comparison, a: Value, b: Value) -> Value {
         let code = match test {
             Comparison::LT => FloatCC::LessThan,
             Comparison::LE => FloatCC::LessThanOrEqual,
@@ -41,7 +46,6 @@ impl Writer<'_> {
             Comparison::EQ => FloatCC::Equal,
             _ => FloatCC::NotEqual,
         };
-        let a = self.read(a);
         self.out.ins().fcmp(code, a, b)
     }
 

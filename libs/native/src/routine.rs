@@ -1,8 +1,9 @@
 //! Making machine code, and the way into it and back out.
 //!
 //! The `unsafe` here buys several times the interpreter's speed on loops and calls. It is sound
-//! because the code that `translate` makes touches only a [`Gate`] and registers whose numbers have
-//! 16 bits, in a frame that has been checked to have room for all of those.
+//! because the code that `translate` makes touches only a [`Gate`]; numeric registers, whose
+//! numbers have 16 bits, in a frame that has been checked to have room for all of those; and values
+//! whose place and kind it has checked, which the gate points at anew whenever the host has run.
 
 #![allow(unsafe_code)]
 
@@ -14,6 +15,7 @@ use std::sync::Mutex;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
+use dramaturg_script::Value;
 use dramaturg_script::program::{CodeId, Op, Program};
 
 use crate::translate::{self, LEFT};
@@ -44,6 +46,9 @@ pub struct Gauges {
 }
 
 pub trait Host {
+    /// The value registers of all frames.
+    fn values(&mut self) -> &mut [Value];
+
     /// Does the instructions from `at.0` up to `end`, none of which changes the flow, in the frame
     /// whose value registers start at `at.1`. Gives `end`, or the one that raised an exception.
     fn steps(
@@ -62,6 +67,8 @@ pub(crate) struct Gate {
     pub gauges: Gauges,
     /// No frame may start after this.
     pub last_frame: *mut f64,
+    pub values: *mut Value,
+    pub value_count: usize,
     pub steps: unsafe extern "C" fn(*mut Gate, *mut f64, usize, u32, u32, u32) -> u32,
     pub leave: unsafe extern "C" fn(*mut Gate, *mut f64, usize, u32, u32),
 }
@@ -74,6 +81,14 @@ struct Run<'a, H> {
     frames: &'a mut Vec<Frame>,
     /// It cannot unwind through machine code, so it is carried past.
     panic: Option<Box<dyn Any + Send>>,
+}
+
+impl<H: Host> Run<'_, H> {
+    #[inline]
+    fn find_values(&mut self) {
+        let values = self.host.values();
+        (self.gate.value_count, self.gate.values) = (values.len(), values.as_mut_ptr());
+    }
 }
 
 type Entry = unsafe extern "C" fn(*mut Gate, *mut f64, usize, u32) -> i32;
@@ -119,7 +134,7 @@ impl Routine {
         let entry = unsafe {
             std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(first))
         };
-        let entrances = translate::entrances(&program.code(root).ops);
+        let entrances = translate::entrances(program.code(root));
         Some(Routine { entry, entrances, memory: Mutex::new(Some(module)) })
     }
 
@@ -141,9 +156,11 @@ impl Routine {
         let last = stack.len().checked_sub(REGISTERS).filter(|&last| from.numbers <= last);
         let (last, stack) = (last.expect("there is room for its frame"), stack.as_mut_ptr());
         let (steps, leave) = (steps::<H>, leave::<H>);
-        let gate = Gate { gauges, last_frame: stack.wrapping_add(last), steps, leave };
+        let (last_frame, values) = (stack.wrapping_add(last), std::ptr::null_mut());
+        let gate = Gate { gauges, last_frame, values, value_count: 0, steps, leave };
         frames.clear();
         let mut run = Run { gate, host, stack, frames, panic: None };
+        run.find_values();
         let n = stack.wrapping_add(from.numbers);
         // SAFETY: the frame has room, as has each that it makes, and the gate starts a `Run<H>`.
         let outcome =
@@ -170,10 +187,12 @@ unsafe extern "C" fn steps<H: Host>(
     let (run, n) = unsafe { (&mut *gate.cast::<Run<H>>(), &mut *n.cast::<Registers>()) };
     let (at, budget) = ((pc as usize, values), &mut run.gate.gauges.budget);
     let work = || run.host.steps(CodeId(code), at, end as usize, n, budget) as u32;
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+    let reached = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         run.panic = Some(panic);
         pc
-    })
+    });
+    run.find_values();
+    reached
 }
 
 unsafe extern "C" fn leave<H>(gate: *mut Gate, n: *mut f64, values: usize, code: u32, pc: u32) {

@@ -12,9 +12,10 @@ use cranelift_codegen::ir::{
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::JITModule;
 use cranelift_module::{FuncId, Module};
-use dramaturg_script::program::{CodeId, N, Op, Program};
+use dramaturg_script::program::{Code, CodeId, N, Op, Program};
 
 use crate::arithmetic::is_arithmetic;
+use crate::boxed::is_boxed;
 use crate::routine::Gate;
 
 /// What a function gives when it has handed its frame back. At a `Return` it gives twice that
@@ -24,7 +25,7 @@ pub(crate) const LEFT: i32 = -1;
 /// Cranelift knows only machines whose addresses have 64 bits.
 const ADDRESS: Type = I64;
 
-const BUDGET: i32 = offset_of!(Gate, gauges.budget) as i32;
+pub(crate) const BUDGET: i32 = offset_of!(Gate, gauges.budget) as i32;
 const CALLS: i32 = offset_of!(Gate, gauges.calls) as i32;
 
 fn signature_of(module: &JITModule, small: usize, gives: bool) -> Signature {
@@ -47,21 +48,22 @@ fn target(op: &Op) -> Option<usize> {
     }
 }
 
-fn is_for_the_host(op: &Op) -> bool {
+fn is_for_the_host(op: &Op, code: &Code) -> bool {
     let is_flow = matches!(
         op,
         Op::NextCase | Op::End | Op::Wait { .. } | Op::Call { .. } | Op::Return { .. }
     );
-    !is_flow && target(op).is_none() && !is_arithmetic(op)
+    !is_flow && target(op).is_none() && !is_arithmetic(op) && !is_boxed(op, code)
 }
 
 /// The instructions that no number is carried to in a machine's register.
-pub(crate) fn entrances(ops: &[Op]) -> Vec<bool> {
+pub(crate) fn entrances(code: &Code) -> Vec<bool> {
+    let ops = &code.ops;
     let mut entrances = vec![false; ops.len()];
     entrances[0] = true;
     for (pc, pair) in ops.windows(2).enumerate() {
         entrances[pc + 1] |= matches!(pair[0], Op::NextCase | Op::Wait { .. })
-            || is_for_the_host(&pair[1]) && !is_for_the_host(&pair[0]);
+            || is_for_the_host(&pair[1], code) && !is_for_the_host(&pair[0], code);
     }
     ops.iter().filter_map(target).for_each(|to| entrances[to] = true);
     entrances
@@ -70,14 +72,16 @@ pub(crate) fn entrances(ops: &[Op]) -> Vec<bool> {
 pub(crate) struct Writer<'a> {
     pub out: FunctionBuilder<'a>,
     id: CodeId,
+    code: &'a Code,
     gate: Value,
     numbers: Value,
-    values: Value,
+    pub values: Value,
     blocks: Vec<Option<Block>>,
     /// Hands the frame back at the instruction that it is given.
     exit: Block,
     steps: SigRef,
     leave: SigRef,
+    pub helper: SigRef,
     /// The registers that have been read or written since the last entrance.
     known: BTreeMap<N, Value>,
 }
@@ -89,8 +93,9 @@ pub(crate) fn translate(
     module: &mut JITModule,
     function: &mut Function,
 ) {
-    let (ops, mut context) = (&program.code(id).ops, FunctionBuilderContext::new());
-    let mut writer = Writer::new(FunctionBuilder::new(function, &mut context), id, ops, module);
+    let (code, mut context) = (program.code(id), FunctionBuilderContext::new());
+    let ops = &code.ops;
+    let mut writer = Writer::new(FunctionBuilder::new(function, &mut context), id, code, module);
     let (mut pc, mut is_reached) = (0, false);
     while pc < ops.len() {
         if let Some(block) = writer.blocks[pc] {
@@ -101,9 +106,10 @@ pub(crate) fn translate(
             writer.known.clear();
             is_reached = true;
         }
-        let is_alike = |at: &usize| is_for_the_host(&ops[*at]) && writer.blocks[*at].is_none();
+        let is_alike =
+            |at: &usize| is_for_the_host(&ops[*at], code) && writer.blocks[*at].is_none();
         let more = (pc + 1..ops.len()).take_while(is_alike);
-        let end = pc + 1 + if is_for_the_host(&ops[pc]) { more.count() } else { 0 };
+        let end = pc + 1 + if is_for_the_host(&ops[pc], code) { more.count() } else { 0 };
         is_reached = is_reached && writer.instructions(&ops[pc], (pc, end), functions, module);
         pc = end;
     }
@@ -111,10 +117,10 @@ pub(crate) fn translate(
 }
 
 impl<'a> Writer<'a> {
-    fn new(mut out: FunctionBuilder<'a>, id: CodeId, ops: &[Op], module: &JITModule) -> Self {
+    fn new(mut out: FunctionBuilder<'a>, id: CodeId, code: &'a Code, module: &JITModule) -> Self {
         let (start, elsewhere, exit) = (out.create_block(), out.create_block(), out.create_block());
         let blocks: Vec<_> =
-            entrances(ops).into_iter().map(|it| it.then(|| out.create_block())).collect();
+            entrances(code).into_iter().map(|it| it.then(|| out.create_block())).collect();
         out.append_block_params_for_function_params(start);
         out.append_block_param(exit, I32);
         out.switch_to_block(start);
@@ -133,9 +139,15 @@ impl<'a> Writer<'a> {
 
         let steps = out.import_signature(signature_of(module, 3, true));
         let leave = out.import_signature(signature_of(module, 2, false));
+        let mut helper = module.make_signature();
+        helper.params.extend([ADDRESS, F64, F64].map(AbiParam::new));
+        helper.returns.push(AbiParam::new(F64));
+        let helper = out.import_signature(helper);
         Writer {
             out,
             id,
+            code,
+            helper,
             gate,
             numbers,
             values,
@@ -190,6 +202,8 @@ impl<'a> Writer<'a> {
             _ => {
                 if is_arithmetic(op) {
                     self.arithmetic(op, pc)
+                } else if is_boxed(op, self.code) {
+                    self.boxed(op, self.code, pc)
                 } else {
                     self.ask_host(pc, end)
                 }
@@ -203,11 +217,11 @@ impl<'a> Writer<'a> {
         self.out.ins().iconst(I32, n as i64)
     }
 
-    fn gauge(&mut self, offset: i32) -> Value {
+    pub fn gauge(&mut self, offset: i32) -> Value {
         self.out.ins().load(I64, MemFlagsData::trusted(), self.gate, offset)
     }
 
-    fn set_gauge(&mut self, offset: i32, old: Value, more: i64) {
+    pub fn set_gauge(&mut self, offset: i32, old: Value, more: i64) {
         let more = self.out.ins().iconst(I64, more);
         let new = self.out.ins().iadd(old, more);
         self.out.ins().store(MemFlagsData::trusted(), new, self.gate, offset);

@@ -7,7 +7,7 @@ use dramaturg_script::program::AgentId;
 use dramaturg_script::{Text, Value};
 use dramaturg_world::{Extension, Fault, FaultCode, Stage, View};
 
-use crate::island::{Advance, Change, Island, Laws, Scratch, Side, Trouble};
+use crate::island::{Change, Island, Laws, Pace, Parts, Side, Trouble};
 use crate::limits::{LEAST_STEPS, MAX_INSTANCES, MAX_STEPS_A_SECOND, MAX_WORK_A_SECOND};
 use crate::matching::{Census, Match};
 use crate::memory::{Instance, Memory};
@@ -26,7 +26,7 @@ pub struct Processes {
     pub(crate) islands: Vec<Island>,
     /// The last tick changed nothing and reported nothing.
     is_idle: bool,
-    scratch: Scratch,
+    parts: Parts,
 }
 
 impl Processes {
@@ -214,18 +214,15 @@ impl Extension for Processes {
         let seconds = 1.0 / stage.view().program.rate;
         let steps = MAX_STEPS_A_SECOND.min(MAX_WORK_A_SECOND / census.matches.len() as f64);
         let max_steps = LEAST_STEPS.max((steps * seconds) as usize);
-        let (mut changes, mut troubles) = (Vec::new(), Vec::new());
         let laws = Laws { rules: &self.model.rules, enabled: &self.enabled };
-        let mut tick =
-            Advance { laws, seconds, max_steps, scratch: &mut self.scratch, changes: &mut changes };
+        let pace = Pace { laws, seconds, max_steps };
+        let (mut changes, mut troubles) = (Vec::new(), Vec::new());
         self.is_idle = excessive.is_none();
-        for island in &mut self.islands {
-            island.load(stage.view());
-            if !island.is_at_rest() {
-                troubles.extend(island.advance(&mut tick).err());
-                island.store(stage);
-                self.is_idle = false;
-            }
+        for part in self.parts.advance(&mut self.islands, pace, stage.view()) {
+            changes.append(&mut part.changes);
+            troubles.append(&mut part.troubles);
+            self.is_idle &= part.moved.is_empty();
+            part.moved.iter().for_each(|&island| self.islands[island].store(stage));
         }
 
         // At one moment, a landmark is reached, and so some processes stop and others start.

@@ -4,7 +4,7 @@ use dramaturg_source::{Diagnostic, Diagnostics, FileId, Files, Span};
 
 use crate::compile::Compiler;
 use crate::declare::{Loader, clash};
-use crate::program::{ClassId, Client, CodeId, NamePattern, Program, TemplateId};
+use crate::program::{ClassId, Client, CodeId, Comparison, NamePattern, Program, TemplateId};
 use crate::syntax;
 use crate::value::{Text, Type, Value};
 use crate::vocabulary::{ElementSpec, Table};
@@ -40,6 +40,8 @@ pub struct Formula {
     pub reads: Vec<usize>,
     /// It is just one of those names.
     pub is_bare: bool,
+    /// It just compares one of them with this number, as most guards do.
+    pub threshold: Option<(Comparison, f64)>,
 }
 
 /// A call of an extension's that is given a declared name, written out.

@@ -273,6 +273,11 @@ impl Stage<'_> {
 
     /// The same for a formula, with a value for each of the names that it was compiled with.
     pub fn evaluate_with(&mut self, formula: &Formula, values: &[Value]) -> Option<Value> {
+        if let (Some((test, threshold)), &[at]) = (formula.threshold, &formula.reads[..])
+            && let Value::Number(number) = values[at]
+        {
+            return Some(Value::Bool(test.holds(number, threshold)));
+        }
         let args = formula.reads.iter().map(|&at| values[at].clone());
         self.world.evaluate(self.world.system, formula.code, args)
     }

@@ -3,6 +3,7 @@
 //! It is best-first, and estimates a position only when it takes it from the queue.
 
 mod intent;
+mod levels;
 mod moves;
 mod relaxed;
 mod tasks;

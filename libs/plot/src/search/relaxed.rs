@@ -5,12 +5,12 @@
 //! asked for, as FF does. A step that serves a goal asks for that goal too, and a debt for a step
 //! that makes use of it.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BTreeMap;
 
 use fixedbitset::FixedBitSet;
 
 use super::intent::Aim;
+use super::levels::Levels;
 use super::tasks::Task;
 use super::{Move, Penalties, Position, World};
 use crate::budget::Result;
@@ -70,6 +70,7 @@ pub(super) struct Relaxed {
     at_rest: Vec<Signal>,
     always: Vec<usize>,
     signals: Vec<Signal>,
+    later: Levels<Cost>,
     used: FixedBitSet,
 }
 
@@ -222,7 +223,7 @@ impl Relaxed {
             gate.inputs.clone().into_iter().for_each(|input| self.gates[input].outputs.push(index));
         }
         loop {
-            self.spread(world, start)?;
+            self.spread(world, start, None)?;
             let is_open = |gate: &usize| self.signals[*gate].waits == 0;
             let is_vain =
                 |gate: &usize| is_open(gate) && !self.gates[*gate].commits_to.iter().all(is_open);
@@ -235,13 +236,18 @@ impl Relaxed {
         }
     }
 
-    /// Whether the deed was within reach at the last estimate, or before any, from the start.
+    /// Before any estimate: whether the deed is within reach from the start.
     pub fn can_reach(&self, deed: usize) -> bool {
         self.signals[self.deeds[deed]].waits == 0
     }
 
-    /// Opens every gate that can be opened, the cheapest first.
-    fn spread(&mut self, world: &World<'_>, position: &Position) -> Result<()> {
+    /// Opens gates, the cheapest first: every one that can be, or until those `asked` for are open.
+    fn spread(
+        &mut self,
+        world: &World<'_>,
+        position: &Position,
+        mut asked: Option<&[usize]>,
+    ) -> Result<()> {
         self.signals.clone_from(&self.at_rest);
         let literals = (0..self.facts).map(|fact| Literal::new(fact, true));
         let holding =
@@ -249,12 +255,21 @@ impl Relaxed {
         let mut now: Vec<_> = holding.map(Literal::index).collect();
         let mut work = self.gates.len() / 8 + self.on_agenda(world, position, &mut now);
         now.iter().for_each(|&gate| self.signals[gate].waits = 0);
-        let mut later = BinaryHeap::new();
+        self.later.clear();
         for &gate in &self.always {
             self.signals[gate].cost = self.gates[gate].own;
-            later.push(Reverse((self.gates[gate].own, gate)));
+            self.later.push(self.gates[gate].own, gate);
         }
-        while let Some(gate) = now.pop().or_else(|| later.pop().map(|Reverse((_, gate))| gate)) {
+        loop {
+            let next = now.pop().or_else(|| {
+                while let Some([gate, rest @ ..]) = asked
+                    && self.signals[*gate].waits == 0
+                {
+                    asked = Some(rest);
+                }
+                self.later.pop().filter(|_| asked != Some(&[]))
+            });
+            let Some(gate) = next else { break };
             let cost = self.signals[gate].cost;
             work += 1 + self.gates[gate].outputs.len();
             for &output in &self.gates[gate].outputs {
@@ -273,7 +288,7 @@ impl Relaxed {
                     if signal.cost == cost {
                         now.push(output)
                     } else {
-                        later.push(Reverse((signal.cost, output)))
+                        self.later.push(signal.cost, output)
                     }
                 }
             }
@@ -304,7 +319,6 @@ impl Relaxed {
 
     /// `None` if no end can be reached.
     pub fn estimate(&mut self, world: &World<'_>, position: &Position) -> Result<Option<Cost>> {
-        self.spread(world, position)?;
         self.used = FixedBitSet::with_capacity(self.gates.len());
         let mut open: Vec<_> =
             position.agenda.items.iter().filter_map(|item| self.task(item.task)).collect();
@@ -315,6 +329,8 @@ impl Relaxed {
             Cost { penalty: 0, length: (position.agenda.items.len() - open.len()) as u32 };
         open.push(self.goal);
         open.extend(self.demands.iter().zip(&position.met).flat_map(|(gates, &met)| &gates[met..]));
+        // What characters' goals will ask for is not known until the gates are open.
+        self.spread(world, position, world.aims.is_empty().then_some(&open))?;
         for debt in position.debts.iter().filter(|debt| !world.aims[debt.aim].may_fail) {
             let uses = debt
                 .live

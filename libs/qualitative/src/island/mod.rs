@@ -7,6 +7,7 @@
 
 mod land;
 mod limit;
+mod parts;
 mod rates;
 mod settle;
 mod step;
@@ -16,8 +17,9 @@ use dramaturg_script::program::AgentId;
 use dramaturg_world::{Stage, View};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::parts::{Pace, Parts};
 pub(crate) use self::settle::Laws;
-pub(crate) use self::step::{Advance, Trouble};
+pub(crate) use self::step::Trouble;
 use crate::model::{Condition, Quantity, Role, Rule, Source, VariableId};
 use crate::term::{Frame, number_for};
 
@@ -183,7 +185,7 @@ pub(crate) struct Island {
     is_at_rest: bool,
 }
 
-/// Working space, which all islands share.
+/// Working space, which islands use in turn.
 #[derive(Clone, Default)]
 pub(crate) struct Scratch {
     flows: rates::Flows,

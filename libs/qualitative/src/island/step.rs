@@ -82,7 +82,7 @@ pub(crate) enum Trouble {
     TooFast(u32),
 }
 
-/// What every island is given in one tick.
+/// An island's tick, and where its work goes.
 pub(crate) struct Advance<'a> {
     pub laws: Laws<'a>,
     pub seconds: f64,

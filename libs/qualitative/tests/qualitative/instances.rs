@@ -144,3 +144,30 @@ fn islands_that_are_kept_through_comings_and_goings_are_like_those_made_afresh()
         assert!(rig.heard().iter().any(|it| it.contains("FLOW_STOPPED")), "seed {seed}");
     }
 }
+
+#[test]
+fn many_islands_go_the_same_way_on_one_core_as_on_several() {
+    let run = |cores| {
+        let mut rig = Rig::new(
+            20.0,
+            r#"<include library="fluid-flow"/>
+            <agent name="Tap" count="300" group="containers">
+              <var name="amount" value="0"/><init><asl>amount = INDEX;</asl></init>
+            </agent>
+            <agent name="Glass" count="300" group="containers">
+              <var name="amount" value="0"/><var name="capacity" value="20"/>
+            </agent>
+            <agent name="Pipe" count="300" group="pipes">
+              <var name="from" type="text"/><var name="to" type="text"/>
+              <init><asl>from = 'Tap' + INDEX; to = 'Glass' + INDEX;</asl></init>
+            </agent>"#,
+        );
+        rayon_core::ThreadPoolBuilder::new().num_threads(cores).build().unwrap().install(|| {
+            rig.run(0.5);
+        });
+        (rig.world.snapshot().hash(), rig.signals)
+    };
+    let alone = run(1);
+    assert!(alone.1.iter().filter(|(_, signal)| signal.contains("FULL")).count() > 100);
+    assert_eq!(alone, run(3));
+}

@@ -26,7 +26,7 @@ use crate::declare::Sheet;
 use crate::limits::MAX_PROGRAM_SIZE;
 use crate::names::{Form, SYSTEM};
 use crate::program::{ClassId, Code, CodeId, Op, Program};
-use crate::syntax::{self, Expr, ExprKind};
+use crate::syntax::{self, Expr, ExprKind, Operator};
 use crate::value::Type;
 use crate::vocabulary::Vocabulary;
 use crate::xml::{Element, Written};
@@ -147,11 +147,18 @@ impl<'a> Compiler<'a> {
         let params: Vec<&str> = reads.iter().map(|&at| names[at].as_str()).collect();
         let class = self.program.class_of(SYSTEM).unwrap_or_default();
         let (code, _) = self.expression_code(class, &params, expr, ty);
-        Formula {
-            code,
-            is_bare: matches!(expr.kind, ExprKind::Name(_)) && !reads.is_empty(),
-            reads,
-        }
+        let is_bare = |expr: &Expr| matches!(expr.kind, ExprKind::Name(_)) && !reads.is_empty();
+        let threshold = match &expr.kind {
+            ExprKind::Binary(Operator::Compare(test), name, number)
+                if let ExprKind::Number(number) = number.kind
+                    && is_bare(name)
+                    && matches!(ty, Type::Bool | Type::Any) =>
+            {
+                Some((*test, number))
+            }
+            _ => None,
+        };
+        Formula { code, is_bare: is_bare(expr), threshold, reads }
     }
 
     pub fn expression_code(

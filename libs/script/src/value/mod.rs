@@ -12,8 +12,10 @@ pub use list::List;
 pub use number::{Shown, plain_decimal, written_decimal};
 pub use text::Text;
 
-/// A script's value. Numbers are always finite.
+/// A script's value. Numbers are always finite. Machine code relies on its layout, and on the order
+/// of its kinds.
 #[derive(Clone, Debug, PartialEq)]
+#[repr(C, u64)]
 pub enum Value {
     Number(f64),
     Bool(bool),

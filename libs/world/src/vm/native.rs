@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use dramaturg_native::{Frame, Gauges, Host, Routine};
+use dramaturg_script::Value;
 use dramaturg_script::program::{CodeId, Op, Program};
 
 use super::interpret::Caller;
@@ -92,6 +93,11 @@ impl<'a> Machine<'a> {
 }
 
 impl Host for Machine<'_> {
+    #[inline]
+    fn values(&mut self) -> &mut [Value] {
+        &mut self.vm.values
+    }
+
     #[inline]
     fn steps(
         &mut self,
