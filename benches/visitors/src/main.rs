@@ -101,6 +101,9 @@ impl Tally {
             }
             *tally.endings.entry(ending).or_default() += 1;
             tally.runs.push(counts);
+            if (seed + 1) % 1000 == 0 && seed + 1 < visitors {
+                tally.print(&format!("So far, of {}:", seed + 1));
+            }
         }
         tally
     }
@@ -145,8 +148,8 @@ fn main() {
     tally.print("Replies up to 0.5 s late, and a tenth lost:");
     tally.unended.inspect(|log| println!("The first run that did not end, {log}"));
     Tally::of(&show(folder, "off"), visitors, UNRELIABLE).print("The same, with mediation off:");
-    Tally::of(&mediated, visitors.div_ceil(20), Mishaps::default())
-        .print("A twentieth as many, with replies in the next tick:");
+    Tally::of(&mediated, visitors.div_ceil(50), Mishaps::default())
+        .print("A fiftieth as many, with replies in the next tick:");
 }
 
 #[cfg(test)]

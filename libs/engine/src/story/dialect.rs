@@ -19,9 +19,9 @@ use super::{Script, parts, senses};
 /// Both files travel with each question, in one text.
 const MAX_BYTES: usize = 256 << 10;
 
-/// In seconds: for an act that has no response ready, and for a search.
+/// In seconds: for an act that has no response ready, and for a search, which is then asked for again.
 const DEADLINE: f64 = 0.25;
-const PATIENCE: f64 = 1.0;
+const PATIENCE: f64 = 0.5;
 
 #[derive(Default)]
 pub(crate) struct StoryDialect {

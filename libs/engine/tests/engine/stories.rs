@@ -234,11 +234,12 @@ fn verify_finds_a_dead_end_that_is_too_many_acts_away_for_its_sweep() {
         (r#"<failure action="torch-dies" signal="TORCH"/>"#, ""),
         ("(:action dog-barks :parameters (?ride - ride))", ""),
         ("(:action torch-dies :parameters (?ride - ride))", ""),
+        ("(waits glider roof)", ""),
     ];
     let show = Show::compile(&example("heist", &edits), "show.xml").show.unwrap();
     let verdict = verify(&show, &[], |positions| positions < 300).unwrap();
     let wrecks = |(_, input): &(_, Input)| matches!(input, Input::Signal { signal, .. } if signal == "SABOTAGE");
-    assert!(verdict.inputs.len() == 3 && verdict.inputs.iter().all(wrecks), "{:?}", verdict.inputs);
+    assert!(verdict.inputs.len() == 2 && verdict.inputs.iter().all(wrecks), "{:?}", verdict.inputs);
     assert!(!verdict.exploration.has_shortest());
 }
 

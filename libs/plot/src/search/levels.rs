@@ -1,38 +1,61 @@
-//! A priority queue for many items with few different costs, none below the last that was taken.
+//! A priority queue for many items with few different costs, each above the last that was taken.
+
+use super::relaxed::Cost;
+
+const RECENT: usize = 256;
 
 #[derive(Default)]
-pub(super) struct Levels<C> {
-    /// Each cost with its items, the dearest first.
-    levels: Vec<(C, Vec<usize>)>,
-    /// What is left of the cheapest level, the greatest item first.
-    current: Vec<usize>,
-    spare: Vec<Vec<usize>>,
+pub(super) struct Levels {
+    /// Each cost with its bucket, the dearest first.
+    order: Vec<(Cost, usize)>,
+    buckets: Vec<Vec<u32>>,
+    used: usize,
+    /// Some of `order`, by a hash, which spares most searches of it.
+    recent: Vec<Option<(Cost, usize)>>,
+    /// What is left of the cheapest bucket, the greatest item first.
+    current: Vec<u32>,
 }
 
-impl<C: Ord + Copy> Levels<C> {
+impl Levels {
     pub fn clear(&mut self) {
+        self.buckets[..std::mem::take(&mut self.used)].iter_mut().for_each(Vec::clear);
+        self.order.clear();
         self.current.clear();
-        for (_, mut items) in self.levels.drain(..) {
-            items.clear();
-            self.spare.push(items);
-        }
+        self.recent.clear();
+        self.recent.resize(RECENT, None);
     }
 
-    pub fn push(&mut self, cost: C, item: usize) {
-        let at = self.levels.partition_point(|(other, _)| *other > cost);
-        if self.levels.get(at).is_none_or(|(other, _)| *other != cost) {
-            self.levels.insert(at, (cost, self.spare.pop().unwrap_or_default()));
+    #[inline]
+    pub fn push(&mut self, cost: Cost, item: usize) {
+        let slot = cost.penalty.wrapping_mul(41).wrapping_add(cost.length) as usize % RECENT;
+        let bucket = match self.recent[slot] {
+            Some((known, bucket)) if known == cost => bucket,
+            _ => {
+                let bucket = self.bucket_for(cost);
+                self.recent[slot].insert((cost, bucket)).1
+            }
+        };
+        self.buckets[bucket].push(item as u32);
+    }
+
+    fn bucket_for(&mut self, cost: Cost) -> usize {
+        let at = self.order.partition_point(|(other, _)| *other > cost);
+        if self.order.get(at).is_none_or(|(other, _)| *other != cost) {
+            self.order.insert(at, (cost, self.used));
+            self.used += 1;
+            self.buckets.resize_with(self.buckets.len().max(self.used), Vec::new);
         }
-        self.levels[at].1.push(item);
+        self.order[at].1
     }
 
     /// The least of the cheapest items.
+    #[inline]
     pub fn pop(&mut self) -> Option<usize> {
         if self.current.is_empty() {
-            let (_, mut items) = self.levels.pop()?;
-            items.sort_unstable_by(|a, b| b.cmp(a));
-            self.spare.push(std::mem::replace(&mut self.current, items));
+            let (_, bucket) = self.order.pop()?;
+            std::mem::swap(&mut self.current, &mut self.buckets[bucket]);
+            self.current.sort_unstable_by(|a, b| b.cmp(a));
         }
-        self.current.pop()
+        self.current.pop().map(|item| item as usize)
     }
 }

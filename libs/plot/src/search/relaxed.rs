@@ -70,7 +70,7 @@ pub(super) struct Relaxed {
     at_rest: Vec<Signal>,
     always: Vec<usize>,
     signals: Vec<Signal>,
-    later: Levels<Cost>,
+    later: Levels,
     used: FixedBitSet,
 }
 
@@ -273,7 +273,7 @@ impl Relaxed {
             let cost = self.signals[gate].cost;
             work += 1 + self.gates[gate].outputs.len();
             for &output in &self.gates[gate].outputs {
-                let (signal, Gate { needs_all, own, .. }) =
+                let (signal, Gate { needs_all, own, outputs, .. }) =
                     (&mut self.signals[output], &self.gates[output]);
                 if signal.waits == 0 {
                     continue;
@@ -285,7 +285,9 @@ impl Relaxed {
                     signal.cause = (!needs_all).then_some(gate as u32);
                     signal.cost.penalty = signal.cost.penalty.saturating_add(own.penalty);
                     signal.cost.length = signal.cost.length.saturating_add(own.length);
-                    if signal.cost == cost {
+                    if outputs.is_empty() {
+                        continue;
+                    } else if signal.cost == cost {
                         now.push(output)
                     } else {
                         self.later.push(signal.cost, output)
