@@ -31,15 +31,15 @@ pub struct Args {
     #[arg(long, env = "DRAMATURG_LIMIT", value_name = "N")]
     limit: Option<NonZeroUsize>,
     /// Print a graph, in Graphviz's DOT
-    #[arg(long, env = "DRAMATURG_GRAPH", conflicts_with = "json")]
-    graph: bool,
+    #[arg(long, env = "DRAMATURG_DOT", conflicts_with = "json")]
+    dot: bool,
     /// Print a JSON line for each part
     #[arg(long, env = "DRAMATURG_JSON")]
     json: bool,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let Args { show, agent, enable, disable, ticks, limit, graph, json } = args;
+    let Args { show, agent, enable, disable, ticks, limit, dot, json } = args;
     let show = load::show(&show)?;
     let start = show.calendar().default_start();
     let mut rehearsal = Rehearsal::new(show, 0, start);
@@ -55,7 +55,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
             "no process has its individuals; if scripts set them up, try --ticks 1",
         ));
     }
-    let text = match (graph, json) {
+    let text = match (dot, json) {
         (true, _) => envisionment.graph(),
         (_, true) => {
             envisionment.parts.iter().map(|it| format!("{}\n", serde_json::json!(it))).collect()

@@ -12,6 +12,7 @@ mod devices;
 mod envision;
 mod failure;
 mod load;
+mod manual;
 mod new;
 mod plan;
 mod progress;
@@ -84,6 +85,10 @@ enum Command {
     Serve(serve::Args),
     /// List who is on the bus, what each can do, and its load
     Services(services::Args),
+    /// Print a script with which a shell completes these commands
+    Completions(manual::Completions),
+    /// Write the man pages
+    Man(manual::Man),
 }
 
 /// Lets a switch's variable be `1` or `yes`, and not only `true`.
@@ -119,6 +124,8 @@ fn main() -> ExitCode {
         Command::Train(args) => train::run(&args),
         Command::Serve(args) => serve::run(&args),
         Command::Services(args) => services::run(&args),
+        Command::Completions(args) => manual::completions(&args, Cli::command()),
+        Command::Man(args) => manual::man(&args, Cli::command()),
     };
     done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

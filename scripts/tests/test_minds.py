@@ -350,7 +350,9 @@ def test_a_mind_in_python_keeps_its_memory_when_both_programs_die(tmp_path):
 
     def provider(show):
         settings = {"DRAMATURG_CONNECT": show.address, "PYTHONPATH": f"{ROOT}/clients/python/src"}
-        return subprocess.Popen([sys.executable, "-c", program], env=environment(tmp_path) | settings)
+        return subprocess.Popen(
+            [sys.executable, "-c", program], env=environment(tmp_path) | settings
+        )
 
     def offers(show):
         return sum(line["text"] == "ready" for line in show.replay())

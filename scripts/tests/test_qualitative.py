@@ -26,7 +26,7 @@ def envision(folder, *flags):
 def test_the_command_prints_the_manuals_envisionment_and_its_graph(tmp_path):
     listed = envision(tmp_path).stdout
     assert f"```envisionment\n{listed}```" in PAGE
-    assert envision(tmp_path, "--graph").stdout.count(" -> ") == listed.count(" -> ")
+    assert envision(tmp_path, "--dot").stdout.count(" -> ") == listed.count(" -> ")
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,10 @@
 //! engine's semantics get a new version, add another beside it.
 //!
 //! Each is of a show that counts `ADD`s and was killed after its third. `lines.jsonl` is what it
-//! printed.
+//! printed. `scripts/keep_journal.py` records those of the examples.
 
 use std::fs;
+use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 use dramaturg_bus::{Bus, Retention, Sequence};
@@ -51,6 +52,19 @@ fn the_newest_replays_to_the_same_bytes() {
     let sample = samples().pop().unwrap();
     let replayed = venue_with(&sample, &[""]).succeed("replay journal");
     assert_eq!(replayed, fs::read_to_string(sample.join("lines.jsonl")).unwrap());
+}
+
+/// `replay` fails at the first tick or checkpoint that differs from the record.
+#[test]
+fn a_kept_journal_of_each_example_replays_as_it_was_recorded() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    for example in entries(&root.join("examples")) {
+        let journal = root.join("tests/journals").join(example.file_name().unwrap());
+        let replayed = Venue::new("").command("replay --state").arg(&journal).output().unwrap();
+        let said = String::from_utf8_lossy(&replayed.stderr);
+        assert!(replayed.status.success() && !said.contains("warning"), "{journal:?}: {said}");
+        assert!(replayed.stdout.lines().count() > 1, "{journal:?} has no line");
+    }
 }
 
 #[test]
