@@ -1,12 +1,12 @@
 //! Why a command was given: the step that gave it, the signal that ran that step, the step that
-//! sent the signal, and so on back to an input.
+//! sent the signal, and so on back to an input. An answer leads on to the question that it answers.
 
 use std::ops::Range;
 
-use dramaturg_engine::{CauseId, CommandId, Input, Signal, Tick, Value};
+use dramaturg_engine::{CauseId, Command, CommandId, Input, Signal, Tick, Value};
 use dramaturg_live::{Growing, Rewind, SeekError, Watched};
 use dramaturg_script::names::SYSTEM;
-use dramaturg_world::{Deed, Site};
+use dramaturg_world::{Deed, RequestId, Site};
 use serde_json::{Value as Json, json};
 
 use crate::excerpt::excerpt;
@@ -15,7 +15,8 @@ use crate::{literal, shortened};
 /// Agents that answer each other for ever make a chain with no end.
 const MAX_LINKS: usize = 32;
 
-/// How far back a delayed communique's step is looked for, if its cause does not say when that ran.
+/// How far back a question is looked for, or a delayed communique's step if its cause does not say
+/// when that ran.
 const LOOK_BACK_TICKS: u64 = 7200;
 
 const TEXT_CHARS: usize = 400;
@@ -28,6 +29,7 @@ struct Search<'a> {
 
 enum Cause {
     Signal(Signal),
+    Answer(RequestId),
     Input(Json),
 }
 
@@ -42,16 +44,7 @@ pub fn why(
     let mut search = Search { rewind, journal, stop };
     let command = search.last(at(id.tick), |seen| {
         let command = seen.output.commands().find(|command| command.id == id)?;
-        let is_its = |site: &&Site| site.deed == Deed::Command { index: id.index };
-        let link = json!({
-            "what": "command",
-            "tick": id.tick,
-            "agent": command.agent,
-            "kind": command.kind,
-            "text": shortened(command.text.clone(), TEXT_CHARS),
-            "source": seen.output.sites.iter().find(is_its).and_then(|it| excerpt(seen.show, it)),
-        });
-        Some((link, command.cause))
+        Some((giving("command", command, &seen), command.cause))
     })?;
     let (link, mut next) = command.ok_or(SeekError::NotKept)?;
     let mut links = vec![link];
@@ -65,6 +58,11 @@ pub fn why(
             Some(Cause::Input(link)) => {
                 links.push(link);
                 break "input";
+            }
+            Some(Cause::Answer(request)) => {
+                let Some((link, cause)) = search.asking(request, id.tick)? else { break "lost" };
+                links.push(link);
+                next = cause;
             }
             Some(Cause::Signal(signal)) => {
                 links.push(search.sending(&signal)?);
@@ -84,6 +82,18 @@ fn call(signal: &str, args: &[Value]) -> String {
     shortened(format!("{signal} {}", args.join(", ")).trim_end().into(), TEXT_CHARS)
 }
 
+fn giving(what: &str, command: &Command, seen: &Watched) -> Json {
+    let is_its = |site: &&Site| site.deed == Deed::Command { index: command.id.index };
+    json!({
+        "what": what,
+        "tick": command.id.tick,
+        "agent": command.agent,
+        "kind": command.kind,
+        "text": shortened(command.text.clone(), TEXT_CHARS),
+        "source": seen.output.sites.iter().find(is_its).and_then(|it| excerpt(seen.show, it)),
+    })
+}
+
 fn cause(seen: &Watched, id: CauseId) -> Option<Cause> {
     let Some((entry, input)) =
         seen.entry.and_then(|entry| Some((entry, entry.inputs.get(id.index as usize)?)))
@@ -95,7 +105,7 @@ fn cause(seen: &Watched, id: CauseId) -> Option<Cause> {
             (Some(to.as_deref().unwrap_or(SYSTEM)), call(signal, args))
         }
         Input::Command { .. } => (None, "The command was given by hand".into()),
-        Input::Reply { outcome, .. } => (None, format!("An answer came: {}", outcome.status())),
+        Input::Reply { request, .. } => return Some(Cause::Answer(*request)),
         Input::Presence { name, online: true } => (None, format!("{name} came online")),
         Input::Presence { name, online: false } => (None, format!("{name} went offline")),
         Input::Resumed { .. } => (None, "The show came back from a crash".into()),
@@ -118,6 +128,33 @@ impl Search<'_> {
         let mut see = |seen: Watched| found = find(seen).or(found.take());
         self.rewind.watch(self.journal, ticks, self.stop, &mut see)?;
         Ok(found)
+    }
+
+    /// The question for a service, or the command with `done=`, and its own cause.
+    fn asking(
+        &mut self,
+        request: RequestId,
+        answered: Tick,
+    ) -> Result<Option<(Json, Option<CauseId>)>, SeekError> {
+        let find = |seen: Watched| {
+            if let Some(command) = seen.output.commands().find(|it| it.done == Some(request)) {
+                return Some((giving("finish", command, &seen), command.cause));
+            }
+            let asked = seen.output.requests.iter().find(|it| it.id == request)?;
+            let link = json!({ "what": "answer", "tick": seen.output.tick, "from": asked.service });
+            Some((link, asked.cause))
+        };
+        // Most answers come at once.
+        let mut end = answered;
+        for back in [8, 256, LOOK_BACK_TICKS] {
+            let start = Tick(answered.0.saturating_sub(back));
+            match self.last(start..end, find) {
+                Ok(None) if start > Tick(0) => end = start,
+                Err(SeekError::NotKept) => break,
+                found => return found,
+            }
+        }
+        Ok(None)
     }
 
     fn sending(&mut self, signal: &Signal) -> Result<Json, SeekError> {

@@ -58,7 +58,7 @@ function item(feed, link) {
     "li",
     link.what,
     head,
-    h("code", "", link.text),
+    link.text && h("code", "", link.text),
     link.reason && h("p", "dim", `Because of ${link.reason}.`),
     isDelayed && h("p", "dim", `It was set going ${Number(wait.toFixed(2))} s before.`),
     link.source && sourceLines(link.source),
@@ -69,6 +69,8 @@ function item(feed, link) {
 function title({ what, agent, kind, to, sender, from }) {
   const name = (/** @type {string} */ text) => h("b", "", text === "*" ? "everyone" : text);
   if (what === "command") return [name(agent), ` gave this ${kind} command`];
+  if (what === "finish") return ["because this command of ", name(agent), " came to its end"];
+  if (what === "answer") return ["because ", name(from), " answered a question"];
   if (what === "signal") {
     return ["because ", sender ? name(sender) : "the engine", " signalled ", name(to)];
   }
