@@ -115,7 +115,7 @@ def test_variables_are_edited_and_a_command_reaches_its_client_and_the_journal(p
     expect(page.get_by_role("row", name="story")).to_contain_text("Up")
     page.get_by_label("What to send").select_option("sfx")
     send(page, "", "lamp fade sideways")
-    expect(page.locator("#toast")).to_contain_text("sideways")
+    expect(page.locator("#toast")).to_contain_text("write lamp fade 80% 2s")
     assert [line["text"] for line in show.replay()] == ['hud text "by hand"']
 
 
@@ -172,6 +172,35 @@ def test_the_past_is_seen_while_the_show_goes_on_and_a_command_says_why(page, sh
     expect(door).to_contain_text("rings 1")
 
 
+def test_why_leads_through_an_answer_and_a_finished_command_to_the_input(page, tmp_path):
+    script = tmp_path / "sentry.xml"
+    script.write_text("""<show><agent name="Thief"><var name="location" value="0 0 900"/></agent>
+        <agent name="Sentry">
+          <action signal="WAKE"><gfxcommand done="UP">stand</gfxcommand></action>
+          <action signal="UP" params="outcome"><los reply="SEEN" to="Thief"/></action>
+          <action signal="SEEN" params="status sight"><gfxcommand>shout</gfxcommand></action>
+        </agent></show>""")
+    with booth(tmp_path, script=script) as show:
+        visit(page, show)
+        with dramaturg.connect("bell", address=show.address) as bell:
+            bell.send("Sentry", "WAKE")
+            standing = next(iter(bell))
+            asked = read(show, "/v1/console/frame")["status"]["ticks"]
+            until(lambda: read(show, "/v1/console/frame")["status"]["ticks"] > asked + 20, "a wait")
+            standing.finish()
+            page.locator("#stream .line", has_text="shout").click()
+        expect(page.locator("#why li")).to_contain_text(
+            [
+                "Sentry gave this gfx command",
+                "SEEN 'ok'",
+                "answered a question",
+                "UP 'ok'",
+                '<gfxcommand done="UP">stand',
+                "because bell signalled Sentry",
+            ]
+        )
+
+
 def test_it_reconnects_after_a_crash_and_still_has_the_past(page, show):
     visit(page, show)
     rang = signal(show, "Door", "RING", "Ada")
@@ -201,7 +230,9 @@ def test_it_works_by_keyboard_with_good_contrast(page, show):
     page.keyboard.press("ArrowDown")
     expect(page.locator("#agent-name")).to_have_text("Door")
     tab_to("send-to")
-    page.keyboard.type("Door\tRING\tAda\n")
+    for text, key in (("Door", "Tab"), ("RING", "Tab"), ("Ada", "Enter")):
+        page.keyboard.type(text)
+        page.keyboard.press(key)
     expect(page.locator("#stream .line").last).to_contain_text("greet")
     tab_to("stream")
     page.keyboard.press("ArrowUp")
@@ -292,14 +323,16 @@ def test_a_dragged_path_becomes_xml_that_follows_it(page, show, tmp_path):
     box = page.locator("#map").bounding_box()
     scale = 0.86 * box["width"] / 5000
 
+    left, top = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
     def spot(x, z):
-        return box["x"] + box["width"] / 2 + (x - 500) * scale, box["y"] + box[
-            "height"
-        ] / 2 + z * scale
+        return left + (x - 500) * scale, top + z * scale
 
     page.mouse.move(*spot(-2000, 0))
     page.mouse.down()
     page.mouse.move(*spot(-2000, 1000), steps=4)
+    until(lambda: variables(show, "Butler")["location"] != "-2000 0 0", "the butler to follow")
+    expect(page.locator("#agent-name")).to_have_text("Butler")
     page.mouse.move(*spot(2000, 0), steps=4)
     page.mouse.up()
     xml = page.locator("#record pre")

@@ -26,6 +26,9 @@ export function floor(feed, takePath) {
   /** @type {typeof held} Where it is to be put, once the last order has been answered. */
   let unsent;
 
+  /** The camera as `fit` left it. Until the user moves it, it keeps all in view. */
+  let fitted = "";
+
   const chosen = () => map.cast.names.indexOf(feed.agent ?? "");
   const isRecording = () => trace.ariaPressed === "true";
 
@@ -45,6 +48,7 @@ export function floor(feed, takePath) {
 
   function fit() {
     map.fit();
+    fitted = JSON.stringify(map.camera);
     paint();
   }
 
@@ -138,7 +142,7 @@ export function floor(feed, takePath) {
   };
   $("fit").onclick = fit;
   cut.onchange = () => loadWalls().catch(reason);
-  new ResizeObserver(paint).observe(canvas);
+  new ResizeObserver(() => (fitted === JSON.stringify(map.camera) ? fit() : paint())).observe(canvas);
 
   async function loadWalls() {
     const { lines, height } = await get("/v1/console/walls", { height: cut.value || undefined });

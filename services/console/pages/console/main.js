@@ -52,8 +52,17 @@ function turn() {
   feed.refresh();
 }
 
+/**
+ * Setting the hash would take the focus away from the tab or the timeline.
+ * @param {string} view
+ */
+function go(view) {
+  if (view !== current()) history.pushState(null, "", `#${view}`);
+  turn();
+}
+
 tabs.forEach((tab, at) => {
-  tab.onclick = () => (location.hash = names[at]);
+  tab.onclick = () => go(names[at]);
   tab.onkeydown = (event) => {
     const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
     if (!step) return;
@@ -67,12 +76,16 @@ addEventListener("visibilitychange", () => feed.refresh());
 feed.onSeek = () => {
   time.follow();
   // The stage is a client, and has only the present.
-  if (feed.tick !== undefined && current() === "stage") location.hash = "floor";
+  if (feed.tick !== undefined && current() === "stage") go("floor");
 };
 
 // A frame that was asked for under one tab may arrive under another.
 const fitInspector = {
-  draw: () => ($("inspector").hidden = !feed.agent || !views[current()].includes(chosen)),
+  draw() {
+    // It would move the map under an agent that is being dragged.
+    if ($("map").matches(":active")) return;
+    $("inspector").hidden = !feed.agent || !views[current()].includes(chosen);
+  },
 };
 
 turn();

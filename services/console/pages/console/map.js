@@ -8,6 +8,8 @@ export const COLOURS = "#f2b84b #7fd0f5 #62d49a #c9a7ff #ffb584 #ff9ec7 #c3dd6b 
 const FEW = 12;
 /** With more than so many, a crowd's agents are dots. */
 const MANY = 2000;
+/** Agents that are nearer than this share a label. */
+const TOGETHER_PX = 6;
 
 /** @typedef {{name: string, points?: number[][], center?: number[], radius?: number}} Region */
 /** @typedef {{names: string[], kinds: number[], templates: string[], regions: Region[]}} Cast */
@@ -147,7 +149,7 @@ export class FloorMap {
     }
 
     const few = this.troupes.flatMap(({ members }) => (members.length > FEW ? [] : members));
-    const named = [...new Set(chosen < 0 ? few : [chosen, ...few])].slice(0, 200);
+    const named = [...new Set(chosen < 0 ? few : [chosen, ...few])].slice(0, 100);
     label(pen, named.map((agent) => ({ name: this.cast.names[agent], at: spot(agent) })));
     pen.fillStyle = "#9ba8ba";
     const side = square < 1000 ? `${square} mm` : `${square / 1000} m`;
@@ -172,23 +174,37 @@ function dart(pen, x, y, yaw, size) {
 }
 
 /**
- * A label that would lie on an earlier one is counted in that one instead.
+ * A label takes the first free side of its agent. With none free, or where agents stand together,
+ * it is counted in the nearest label instead.
  * @param {CanvasRenderingContext2D} pen
  * @param {{name: string, at: number[]}[]} wanted
  */
 function label(pen, wanted) {
-  /** @type {{name: string, at: number[], more: number}[]} */
-  const placed = [];
-  for (const { name, at } of wanted) {
-    const near = placed.find((it) => Math.abs(it.at[0] - at[0]) < 56 && Math.abs(it.at[1] - at[1]) < 14);
-    if (near) near.more++;
-    else placed.push({ name, at, more: 0 });
-  }
   pen.font = "500 12px Inter, system-ui, sans-serif";
+  /** @type {{name: string, at: number[], box: number[], more: number}[]} */
+  const placed = [];
+  const taken = wanted.map(({ at: [x, y] }) => [x - 6, y - 6, x + 6, y + 6]);
+  const isFree = (/** @type {number[]} */ a) =>
+    !taken.some((b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3]);
+  for (const { name, at } of wanted) {
+    const far = (/** @type {{at: number[]}} */ it) => Math.hypot(it.at[0] - at[0], it.at[1] - at[1]);
+    const [nearest] = placed.toSorted((a, b) => far(a) - far(b));
+    const isShared = wanted.some((it) => it.at !== at && far(it) < TOGETHER_PX);
+    const width = pen.measureText(isShared ? `${name} +9` : name).width;
+    const sides = [[16, 0], [-width / 2, 21], [-width / 2, -21], [-16 - width, 0]];
+    const boxes = sides.map(([x, y]) => [at[0] + x, at[1] + y - 7, at[0] + x + width, at[1] + y + 7]);
+    const box = boxes.find(isFree);
+    if (nearest && (!box || far(nearest) < TOGETHER_PX)) {
+      nearest.more++;
+    } else {
+      placed.push({ name, at, box: box ?? boxes[0], more: 0 });
+      taken.push(box ?? boxes[0]);
+    }
+  }
   [pen.fillStyle, pen.strokeStyle, pen.lineWidth, pen.lineJoin] = ["#e8edf4", "#0d1117", 4, "round"];
-  for (const { name, at, more } of placed) {
+  for (const { name, box, more } of placed) {
     const text = more ? `${name} +${more}` : name;
-    pen.strokeText(text, at[0] + 17, at[1] + 4);
-    pen.fillText(text, at[0] + 17, at[1] + 4);
+    pen.strokeText(text, box[0], box[1] + 11);
+    pen.fillText(text, box[0], box[1] + 11);
   }
 }

@@ -17,7 +17,8 @@ export function stage(feed) {
   function open(takesFocus) {
     if (!hasLeft && !box.firstChild) {
       const allow = "autoplay; camera; fullscreen; gamepad";
-      const frame = box.appendChild(h("iframe", { src: "/stage/", title: "The stage", allow }));
+      const src = `/stage/${location.search}`;
+      const frame = box.appendChild(h("iframe", { src, title: "The stage", allow }));
       frame.onload = () => takesFocus && frame.focus();
     } else if (takesFocus) {
       box.querySelector("iframe")?.focus();
