@@ -34,6 +34,8 @@ export class Assets {
   #table = new Map();
   /** @type {Map<string, Promise<Model>>} */
   #models = new Map();
+  /** How many models are on their way. */
+  loading = 0;
 
   /** @param {Record<string, Asset>} assets */
   add(assets) {
@@ -74,8 +76,12 @@ export class Assets {
 
   /** @param {string} file Or the name of a built-in shape. */
   model(file) {
-    const model =
-      this.#models.get(file) ?? load(file).catch((error) => Promise.reject(about(file, error)));
+    const known = this.#models.get(file);
+    if (known) return known;
+    this.loading++;
+    const model = load(file)
+      .catch((error) => Promise.reject(about(file, error)))
+      .finally(() => this.loading--);
     this.#models.set(file, model);
     return model;
   }

@@ -14,7 +14,7 @@ import {
 import { View } from "./view.js";
 
 /** @typedef {import("./math.js").Vec} Vec */
-/** @typedef {{agent: string, offset?: Vec} | {location: Vec}} Spot */
+/** @typedef {{agent: string, offset?: Vec, hiding?: string} | {location: Vec}} Spot */
 
 export class Camera {
   fov = 55;
@@ -40,6 +40,13 @@ export class Camera {
   get wearer() {
     const { mount } = this;
     return this.#own ?? (mount && "agent" in mount && !mount.offset ? mount.agent : undefined);
+  }
+
+  /** @param {string} name */
+  isInside(name) {
+    const { mount } = this;
+    const hidden = !this.#own && mount && "agent" in mount && mount.hiding;
+    return name === this.wearer || name === hidden;
   }
 
   /** @type {(yaw: number, pitch: number, zoom: number) => void} */
@@ -85,7 +92,7 @@ export class Camera {
     if (!isEmpty) this.#framed = framed;
     const { yaw, pitch, zoom } = this.#orbit;
     const turn = fromAngles([yaw, pitch, 0]);
-    const back = (2 * framed.radius * zoom) / Math.min(aspect, 1);
+    const back = (2.2 * framed.radius * zoom) / Math.min(aspect, 1);
     return new View(add(framed.middle, rotate(turn, [0, 0, 1]), -back), turn, this.fov, aspect);
   }
 }

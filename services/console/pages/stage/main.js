@@ -141,6 +141,16 @@ function say(id, text) {
   if (part(id).textContent !== text) part(id).textContent = text;
 }
 
+/**
+ * Why there may be nothing to see.
+ * @param {Stage} stage
+ */
+function notice({ assets, isBare }) {
+  if (assets.loading) return "Loading…";
+  const hasHud = document.querySelector("#hud > :not(aside) :is(p, h1, li, td, dd, img, video)");
+  return isBare && !hasHud ? "The show has put nothing on the stage yet." : "";
+}
+
 async function main() {
   const renderer = new Renderer(canvas);
   // Some browsers list their voices only a while after they are first asked.
@@ -148,6 +158,8 @@ async function main() {
   for (const event of ["pointerup", "keydown"]) addEventListener(event, () => audio.resume());
   addEventListener("pagehide", ({ persisted }) => persisted || live.client?.close(0));
   document.body.classList.toggle("bare", query.has("bare"));
+  // A page with a camera of its own is not where the visitor aims from.
+  document.body.classList.toggle("monitor", query.has("camera"));
   part("hud").hidden = query.get("hud") === "off";
   new Input(canvas, {
     signal: (signal, ...args) => live.stage?.signal(signal, ...args),
@@ -162,6 +174,7 @@ async function main() {
     const poses = live.poses?.get("SYSTEM") && live.poses;
     if (poses) absence = "Reconnecting…";
     say("status", poses && live.stage ? "" : absence);
+    say("notice", poses && live.stage ? notice(live.stage) : "");
     say("muzzle", live.stage?.sound.isMuzzled ? "Click or press a key for sound" : "");
     rack.draw(moment.time);
     if (live.stage) renderer.draw(live.stage.frame(poses, rack, moment));

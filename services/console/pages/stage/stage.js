@@ -44,7 +44,7 @@ const GROUND = {
         name: "",
         node: 0,
         geometry: { mode: 5, position: new Float32Array([-1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0, 1]) },
-        material: { colour: [0.022, 0.028, 0.04, 1], isRuled: true },
+        material: { colour: [0.012, 0.018, 0.032, 1], roughness: 1, isRuled: true },
       },
     ],
   }),
@@ -61,11 +61,15 @@ export class Stage {
     below: linear([0.1, 0.12, 0.16]),
     ambient: 0.5,
     sun: 0.7,
+    toSun: [0.37, 0.89, 0.26],
+    hasShadows: false,
     isWater: false,
     hasBackdrop: false,
   };
   /** @type {string | undefined} The agent that hears the pointer, the keys and gamepads. */
   listener = "SYSTEM";
+  /** The last frame had nothing of the show's in it. */
+  isBare = false;
   /** @type {{view: import("./view.js").View, figures: import("./cast.js").Figure[]} | undefined} */
   #last;
   #show;
@@ -157,8 +161,11 @@ export class Stage {
     if (camera.wearer) motion.ofCamera(camera.wearer);
     const figures = cast
       .figures(motion, time, seconds)
-      .filter(({ name }) => name !== camera.wearer);
-    const instances = [...this.scenery.instances, ...figures];
+      .filter(({ name }) => !camera.isInside(name));
+    const scenes = this.scenery.instances.map((it) => ({ ...it, isCutAway: camera.isOrbiting }));
+    /** @type {import("./draw/renderer.js").Instance[]} */
+    const instances = [...scenes, ...figures];
+    this.isBare = instances.length === 0 && this.hasGround && !this.backdrop.isShown;
     const bounds = () => {
       const all = noBounds();
       for (const { model, matrix } of instances) enclose(all, model.bounds, matrix);

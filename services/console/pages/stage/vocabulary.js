@@ -1,7 +1,7 @@
 // The stage's commands. A command has finished when its handler's promise has.
 
 import { dispatch } from "./forms.js";
-import { fromAngles, linear } from "./math.js";
+import { fromAngles, linear, normalize } from "./math.js";
 import { SPEECH } from "./sound.js";
 
 /** @typedef {import("./stage.js").Stage} Stage */
@@ -46,14 +46,19 @@ export function graphicsForms(stage, agent) {
     "world background ASSET": (asset) => backdrop.show(assets.url(asset), asset),
     "world fog off": () => (air.fog = undefined),
     "world fog COLOUR MM": (colour, distance) => (air.fog = { colour: linear(colour), distance }),
+    "world sun from PLACE": (place) => {
+      if (!Math.hypot(...place)) throw new Error("0 0 0 is no direction");
+      air.toSun = normalize(place);
+    },
+    "world shadows on|off": (state) => (air.hasShadows = state === "on"),
     "world ambient|sun LEVEL": (/** @type {"ambient" | "sun"} */ light, level) =>
       (air[light] = level),
     "world water on|off": (state) => (air.isWater = state === "on"),
     "world line PLACE PLACE [colour COLOUR] [for TIME]": (from, to, options) =>
       effects.addLine(from, to, options.colour ?? [1, 0.9, 0.6], options.for ?? 0.3),
 
-    "camera follow NAME [offset PLACE]": (agent, { offset }) => {
-      [camera.mount, camera.subject] = [{ agent, offset }, undefined];
+    "camera follow NAME [offset PLACE] [hiding NAME]": (agent, { offset, hiding }) => {
+      [camera.mount, camera.subject] = [{ agent, offset, hiding }, undefined];
     },
     "camera at PLACE": (location) => (camera.mount = { location }),
     "camera look ahead": () => (camera.subject = undefined),

@@ -7,7 +7,7 @@ import { TABLE_WIDTH } from "./shaders.js";
 /** @typedef {(name: string) => WebGLUniformLocation | null} Uniforms */
 
 /** Each sampler has the texture unit of its place here. */
-export const SAMPLERS = ["table", "targets", "baseMap", "metalMap", "normalMap", "glowMap"];
+export const SAMPLERS = "table targets baseMap metalMap normalMap glowMap shadowMap".split(" ");
 const ATTRIBUTES = /** @type {const} */ ([
   "position",
   "normal",
@@ -29,6 +29,8 @@ export class Gpu {
   #disposals = [];
   #instances;
   #frame;
+  /** @type {{side: number, target: WebGLFramebuffer, map: WebGLTexture} | undefined} */
+  #shadows;
 
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
@@ -110,6 +112,27 @@ export class Gpu {
       );
       this.#uploadTable(texels);
     });
+  }
+
+  /**
+   * Sends the draws that follow to the shadow map.
+   * @param {number} side In texels.
+   */
+  bindShadowTarget(side) {
+    const { gl } = this;
+    if (this.#shadows?.side === side)
+      return gl.bindFramebuffer(gl.FRAMEBUFFER, this.#shadows.target);
+    gl.deleteFramebuffer(this.#shadows?.target ?? null);
+    gl.deleteTexture(this.#shadows?.map ?? null);
+    const [target, map] = [gl.createFramebuffer(), gl.createTexture()];
+    this.#shadows = { side, target, map };
+    gl.activeTexture(gl.TEXTURE0 + SAMPLERS.indexOf("shadowMap"));
+    gl.bindTexture(gl.TEXTURE_2D, map);
+    gl.texStorage2D(gl.TEXTURE_2D, 1, gl.DEPTH_COMPONENT24, side, side);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, target);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, map, 0);
   }
 
   bindSprites() {

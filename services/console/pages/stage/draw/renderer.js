@@ -1,8 +1,9 @@
-// Draws a frame: the sky, occlusion models, solid things, sheer things, and sprites.
+// Draws a frame: the sun's shadows, the sky, occlusion models, solid things, sheer things, and sprites.
 
 import { distance, lerp, times, transform } from "../math.js";
 import { Gpu, INSTANCE_NUMBERS, SPRITE_NUMBERS } from "./gpu.js";
 import { MAX_LIGHTS, MODEL, SKY, SPRITE } from "./shaders.js";
+import { sunView } from "./sun.js";
 
 /** @typedef {import("../math.js").Vec} Vec */
 /** @typedef {import("../model/model.js").Model} Model */
@@ -15,6 +16,7 @@ import { MAX_LIGHTS, MODEL, SKY, SPRITE } from "./shaders.js";
  * @property {number} [glow] At 1 it has its own colour, whatever the light.
  * @property {Vec} [moment] Two rows of the model's table, and the share of the second.
  * @property {boolean} [isOccluder] It hides what is behind it, and the background shows instead.
+ * @property {boolean} [isCutAway] The backs of its faces are not drawn, so a room can be seen into.
  */
 /** @typedef {{location: Vec, range: number, colour: Vec}} Light */
 /**
@@ -24,6 +26,8 @@ import { MAX_LIGHTS, MODEL, SKY, SPRITE } from "./shaders.js";
  * @property {{colour: Vec, distance: number}} [fog]
  * @property {number} ambient
  * @property {number} sun
+ * @property {Vec} toSun Its length is 1.
+ * @property {boolean} hasShadows
  * @property {boolean} isWater
  * @property {boolean} hasBackdrop There is a picture behind the canvas.
  */
@@ -66,10 +70,12 @@ export class Renderer {
   draw(frame) {
     const [gpu, { gl }] = [this.#gpu, this.#gpu];
     if (gl.isContextLost()) return;
-    gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    const sun = sunView(frame.view, frame.air.toSun, gl.drawingBufferWidth);
     gl.depthMask(true);
+    if (frame.air.hasShadows) this.#castShadows(frame, sun);
+    gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
-    gpu.setFrame(constants(frame));
+    gpu.setFrame(constants(frame, frame.view.matrix, sun));
     for (const test of [gl.BLEND, gl.DEPTH_TEST, gl.CULL_FACE]) gl.disable(test);
     if (!frame.air.hasBackdrop) {
       gpu.use(SKY, { WATER: frame.air.isWater });
@@ -109,6 +115,19 @@ export class Renderer {
     gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, frame.sprites.length / SPRITE_NUMBERS);
   }
 
+  /** @type {(frame: Frame, sun: ReturnType<typeof sunView>) => void} */
+  #castShadows(frame, sun) {
+    const [gpu, { gl }] = [this.#gpu, this.#gpu];
+    gpu.bindShadowTarget(sun.side);
+    gpu.setFrame(constants(frame, sun.matrix, sun));
+    gl.viewport(0, 0, sun.side, sun.side);
+    gl.clear(gl.DEPTH_BUFFER_BIT);
+    gl.enable(gl.DEPTH_TEST);
+    const casters = frame.instances.filter(({ opacity = 1, glow = 0 }) => opacity === 1 && glow < 1);
+    for (const batch of byModel(casters)) this.#drawBatch(batch, "depth", frame);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+  }
+
   /**
    * One draw for each part of a model, however many instances it has.
    * @param {Instance[]} batch
@@ -137,6 +156,8 @@ export class Renderer {
         GLOW_MAP: maps.glow,
         WATER: air.isWater,
         LAMPS: lights.length,
+        SHADOWS: air.hasShadows,
+        UNTINTED: material.isUntinted,
       };
       const uniform = gpu.use(MODEL, {
         ...posing,
@@ -148,7 +169,8 @@ export class Renderer {
       gl.uniform3fv(uniform("emissive"), material.emissive ?? AT_REST);
       gl.uniform3f(uniform("finish"), metallic, roughness, cutoff ?? 0);
       for (const [name, map] of Object.entries(maps)) if (map) gpu.bindImage(`${name}Map`, map);
-      gl[material.isDoubleSided || pass === "depth" ? "disable" : "enable"](gl.CULL_FACE);
+      const hasBack = (material.isDoubleSided && !batch[0].isCutAway) || pass === "depth";
+      gl[hasBack ? "disable" : "enable"](gl.CULL_FACE);
       gl.frontFace(isMirrored ? gl.CW : gl.CCW);
       gpu.bindGeometry(geometry);
       if (indices) gl.drawElementsInstanced(mode, indices.length, gl.UNSIGNED_INT, 0, batch.length);
@@ -157,8 +179,8 @@ export class Renderer {
   }
 }
 
-/** @param {Frame} frame */
-function constants({ view, time, air, lights }) {
+/** @type {(frame: Frame, camera: number[], sun: ReturnType<typeof sunView>) => number[]} */
+function constants({ view, time, air, lights }, camera, sun) {
   const reach = (/** @type {Light} */ light) =>
     distance(light.location, view.location) - light.range;
   const nearest = [...lights].sort((a, b) => reach(a) - reach(b));
@@ -167,7 +189,9 @@ function constants({ view, time, air, lights }) {
     (_, at) => nearest[at] ?? { location: AT_REST, range: 0, colour: AT_REST },
   );
   return [
-    view.matrix,
+    camera,
+    sun.matrix,
+    [...air.toSun, sun.texel],
     [...view.location, time % WAVE_PERIOD],
     ...[view.ahead, times(view.right, view.halfWidth), times(view.up, view.halfHeight)].map(
       (way) => [...way, 0],

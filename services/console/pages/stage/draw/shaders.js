@@ -7,6 +7,8 @@ export const TABLE_WIDTH = 2048;
 const SHARED = `
 layout(std140) uniform Frame {
   mat4 camera;        // from the world to the screen
+  mat4 sunCamera;     // from the world to the shadow map
+  vec4 toSun;         // and a texel of the shadow map, in metres
   vec4 eye;           // and the time, in seconds
   vec4 ahead, right, up;  // to the middle of the view, and from there to its edges
   vec4 above;         // and the ambient light
@@ -15,7 +17,6 @@ layout(std140) uniform Frame {
   vec4 lightPlaces[${MAX_LIGHTS}];  // and ranges; the first with none ends the list
   vec4 lightColours[${MAX_LIGHTS}];
 };
-const vec3 SUN = vec3(0.37, 0.89, 0.26);
 
 vec3 sky(vec3 way) {
   vec3 end = way.y > 0.0 ? above.rgb : below.rgb;
@@ -93,7 +94,11 @@ void main() {
   vPlace = vec4(vec4(p, 1.0) * posing, 1.0) * placing;
   vNormal = normalize(turned(turned(n, posing), placing));
   vUv = (uvTransform * vec3(uv, 1.0)).xy;
+#ifdef UNTINTED
+  vColour = colour * vec4(1.0, 1.0, 1.0, tint.a);
+#else
   vColour = colour * tint;
+#endif
   vGlow = moment.w;
   gl_Position = camera * vec4(vPlace, 1.0);
   gl_PointSize = 2.0;
@@ -135,6 +140,17 @@ vec3 reflected(vec3 n, vec3 toEye, vec3 toLight, vec3 diffuse, vec3 specular, fl
   return max(dot(n, toLight), 0.0) * (diffuse + specular * a / (d * d * lh * lh * (4.0 * rough + 2.0)));
 }
 
+#ifdef SHADOWS
+uniform highp sampler2DShadow shadowMap;
+float sunlit(vec3 place) {
+  vec3 seen = (sunCamera * vec4(place, 1.0)).xyz, at = 0.5 + 0.5 * seen;
+  float texel = 0.6 / float(textureSize(shadowMap, 0).x), lit = 0.0;
+  for (int i = 0; i < 4; i++) lit += texture(shadowMap, at + vec3(2 * (i & 1) - 1, (i & 2) - 1, 0) * texel);
+  // They fade out where the map ends.
+  return mix(lit / 4.0, 1.0, smoothstep(0.85, 1.0, max(abs(seen.x), max(abs(seen.y), abs(seen.z)))));
+}
+#endif
+
 vec3 shade(vec3 base, vec3 toEye) {
   vec3 n = surfaceNormal(toEye);
   vec2 metal = finish.xy;
@@ -156,7 +172,10 @@ vec3 shade(vec3 base, vec3 toEye) {
 #endif
   vec3 light = above.w * (diffuse * mix(low, high, 0.5 + 0.5 * n.y) +
     specular * 1.4 * mix(low, high, smoothstep(-0.1 - rough, 0.1 + rough, reflect(-toEye, n).y)));
-  light += sun * reflected(n, toEye, SUN, diffuse, specular, rough);
+#ifdef SHADOWS
+  sun *= sunlit(vPlace + n * 2.0 * toSun.w);
+#endif
+  light += sun * reflected(n, toEye, toSun.xyz, diffuse, specular, rough);
 #ifdef LAMPS
   for (int i = 0; i < ${MAX_LIGHTS} && lightPlaces[i].w > 0.0; i++) {
     vec3 toLight = lightPlaces[i].xyz - vPlace;
@@ -217,7 +236,7 @@ void main() {
 #ifdef WATER
   if (way.y > 0.0) {
     // Shafts that fan out from the sun, and the surface seen from below.
-    vec2 round = way.xz - SUN.xz * way.y;
+    vec2 round = way.xz - toSun.xz * way.y;
     float angle = atan(round.x, round.y), t = eye.w;
     float shafts = sin(angle * 23.0 + t * 0.31) * sin(angle * 9.0 - t * 0.23) + 0.5 * sin(angle * 41.0 + t * 0.5);
     light += above.rgb * 0.3 * smoothstep(0.0, 1.4, shafts) * smoothstep(0.0, 0.5, way.y) * (1.0 - way.y);

@@ -46,6 +46,7 @@ import {
  * @property {boolean} [isBlended]
  * @property {boolean} [isDoubleSided]
  * @property {boolean} [isUnlit]
+ * @property {boolean} [isUntinted] A peer's colour leaves it alone.
  * @property {boolean} [isRuled] It has a line every metre, in place of looks of its own.
  */
 /**

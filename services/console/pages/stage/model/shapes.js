@@ -9,6 +9,7 @@ import { assemble } from "./model.js";
 
 const SIDES = 20;
 const WHITE = { colour: [1, 1, 1, 1], roughness: 0.6 };
+const SKIN = { colour: [0.5, 0.3, 0.2, 1], roughness: 0.7, isUntinted: true };
 
 /**
  * Turns an outline about Y.
@@ -72,24 +73,32 @@ function person() {
   const { nodes, pieces } = { nodes: [{}], pieces: [] };
   /** @type {(parent: number, translation: number[]) => number} */
   const joint = (parent, translation) => nodes.push({ parent, translation }) - 1;
-  /** @type {(parent: number, y: number, radius: number, height: number, shade: number, scale?: number[], z?: number) => void} */
+  /** @type {(parent: number, y: number, radius: number, height: number, shade: number | "skin", scale?: number[], z?: number) => void} */
   const limb = (parent, y, radius, height, shade, scale, z = 0) => {
     const node = nodes.push({ parent, translation: [0, y, z], scale }) - 1;
-    const material = { colour: [shade, shade, shade, 1], roughness: 0.7 };
+    const material = shade === "skin" ? SKIN : { colour: [shade, shade, shade, 1], roughness: 0.8 };
     pieces.push({ name: "", node, geometry: capsule(radius, height), material });
   };
   const hips = joint(0, [0, 0.93, 0]);
-  limb(hips, 0.27, 0.16, 0.66, 1, [1.2, 1, 0.72]);
-  limb(hips, 0.74, 0.1, 0.26, 0.8, [0.92, 1, 1]);
-  limb(hips, 0.76, 0.035, 0.07, 0.02, [2.2, 0.9, 1.2], 0.068);
+  limb(hips, 0.27, 0.15, 0.64, 1, [1.12, 1, 0.74]);
+  limb(hips, 0.49, 0.09, 0.18, 1, [2.7, 1, 0.85]);
+  limb(hips, 0.02, 0.16, 0.32, 0.2, [1.14, 0.85, 0.8]);
+  limb(hips, 0.6, 0.048, 0.18, "skin");
+  limb(hips, 0.735, 0.092, 0.235, "skin", [0.9, 1, 1.04]);
+  limb(hips, 0.72, 0.014, 0.045, "skin", undefined, 0.094);
+  // A cap with a peak, and glasses.
+  limb(hips, 0.82, 0.1, 0.2, 0.5, [0.92, 0.6, 1.06], -0.004);
+  limb(hips, 0.8, 0.08, 0.16, 0.5, [1, 0.12, 1.15], 0.07);
+  limb(hips, 0.752, 0.035, 0.07, 0.01, [2.15, 0.6, 1.3], 0.058);
   const sides = [1, -1].map((side) => {
-    const [leg, arm] = [joint(hips, [0.095 * side, 0, 0]), joint(hips, [0.235 * side, 0.49, 0])];
+    const [leg, arm] = [joint(hips, [0.095 * side, 0, 0]), joint(hips, [0.215 * side, 0.49, 0])];
     const [knee, elbow] = [joint(leg, [0, -0.44, 0]), joint(arm, [0, -0.29, 0])];
-    limb(leg, -0.21, 0.083, 0.56, 0.35);
-    limb(knee, -0.22, 0.064, 0.52, 0.35);
+    limb(leg, -0.21, 0.083, 0.56, 0.2);
+    limb(knee, -0.22, 0.064, 0.52, 0.2);
     limb(knee, -0.45, 0.04, 0.08, 0.05, [1.4, 1, 3.2], 0.05);
     limb(arm, -0.13, 0.055, 0.4, 1);
-    limb(elbow, -0.15, 0.045, 0.38, 0.8);
+    limb(elbow, -0.11, 0.046, 0.31, 1);
+    limb(elbow, -0.3, 0.04, 0.14, "skin", [0.65, 1, 1]);
     return { side, leg, arm, knee, elbow };
   });
 
