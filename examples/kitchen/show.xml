@@ -1,4 +1,4 @@
-<!-- A kitchen with laws of its own. Try: dramaturg send Visitor THROW "20 1400 1500" -->
+<!-- A kitchen with laws of its own. Try: dramaturg send Visitor THROW "[20, 1400, 1500]" -->
 <show name="Kitchen">
   <client name="screen" kind="gfx"/>
   <client name="speakers" kind="aud"/>

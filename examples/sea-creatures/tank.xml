@@ -5,7 +5,9 @@
 
   <init>
     <gfxcommand>world background #58c8dc #06324e</gfxcommand>
-    <gfxcommand>world fog #0c6488 19000</gfxcommand>
+    <gfxcommand>world fog #0e7098 24000</gfxcommand>
+    <gfxcommand>world ambient 60%</gfxcommand>
+    <gfxcommand>world sun 90%</gfxcommand>
     <gfxcommand>world water on</gfxcommand>
     <gfxcommand>system make {@SELF} as character</gfxcommand>
     <gfxcommand>{@SELF} set character seabed</gfxcommand>

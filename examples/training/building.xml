@@ -6,6 +6,9 @@
 <region name="archive" points="12000 7500, 20000 7500, 20000 12000, 12000 12000"/>
 <region name="porch" points="2200 5000, 4000 5000, 4000 7000, 2200 7000"/>
 
+<!-- What is only to be looked at: trees, windows and signs. -->
+<agent name="Site"><init><asl>dress('models/site.obj');</asl></init></agent>
+
 <!-- Its location is its hinge. Its contact, or a trainee on the porch, opens it. -->
 <agent name="Door" group="props">
   <var name="location" value="4000 0 5200"/>
@@ -53,13 +56,14 @@
   <var name="working" value="true"/>
   <body size="240 700 500"/>
   <init>
+    <asl>dress('models/fusebox.obj');</asl>
     <gfxcommand>system make house as light</gfxcommand>
     <gfxcommand>house at 13000 4500 6000</gfxcommand>
     <gfxcommand>house set range 16000</gfxcommand>
   </init>
   <action signal="START">
     <sfxcommand keep="house">house set 100%</sfxcommand>
-    <gfxcommand keep="sun" hold="n">world sun 70%</gfxcommand>
+    <gfxcommand keep="sun" hold="n">world sun 100%</gfxcommand>
   </action>
   <action signal="WOUND"><communique to="{@SELF}" signal="HIT"/></action>
   <action signal="HIT">

@@ -5,14 +5,16 @@
 
   <init>
     <gfxcommand>input to {@SELF}</gfxcommand>
-    <gfxcommand>world background #1b2838 #59626e</gfxcommand>
-    <gfxcommand>world ambient 45%</gfxcommand>
+    <gfxcommand>world background #0f4fb0 #a8c6e6</gfxcommand>
+    <gfxcommand>world sun from -6 6 -6</gfxcommand>
+    <gfxcommand>world shadows on</gfxcommand>
+    <gfxcommand>world ambient 40%</gfxcommand>
   </init>
 
   <function name="view" params="own">
     firstPerson = own;
-    %gfxcommand('camera follow {= own ? Head : Camera}', keep='camera', hold=false);
-    %gfxcommand('world {= own ? 'hide' : 'show'} Trainee', keep='trainee', hold=false);
+    %gfxcommand(own ? 'camera follow Head hiding Trainee' : 'camera follow Camera',
+                keep='camera', hold=false);
     %gfxcommand('hud crosshair {= own ? 'on' : 'off'}', keep='crosshair', hold=false);
   </function>
 
@@ -37,9 +39,10 @@
     <guard>shown ne Trainee.language + Trainee.health</guard>
     <asl>var language = Trainee.language; shown = language + Trainee.health;</asl>
     <gfxcommand keep="title" hold="n">hud title {= %tr('title', language)} {= %tr('objective', language)}</gfxcommand>
-    <gfxcommand keep="health" hold="n">hud readout ♥ {@Trainee.health}</gfxcommand>
+    <gfxcommand keep="health" hold="n">hud readout {= %tr('health', language)} {@Trainee.health}</gfxcommand>
     <gfxcommand keep="help" hold="n">
-      hud help {= %tr('help-move', language)} {= %tr('help-fire', language)} {= %tr('help-more', language)}
+      hud help {= %tr('help-move', language)} {= %tr('help-fire', language)} {= %tr('help-smoke', language)}
+        {= %tr('help-view', language)} {= %tr('help-language', language)}
     </gfxcommand>
   </reflex>
 

@@ -1,9 +1,12 @@
-<function name="figure" params="colour">
+<function name="dress" params="model">
   %gfxcommand('system make {@SELF} as character');
-  %gfxcommand('{@SELF} set character person');
-  %gfxcommand('{@SELF} set colour {@colour}');
+  %gfxcommand('{@SELF} set character {@model}');
   %gfxcommand('world add agent {@SELF}');
   %gfxcommand('world show {@SELF}');
+</function>
+<function name="figure" params="colour">
+  dress('person');
+  %gfxcommand('{@SELF} set colour {@colour}');
 </function>
 
 <!-- Told to GO, it finds its way, and gets ARRIVED. -->

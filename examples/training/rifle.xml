@@ -2,10 +2,12 @@
 <function name="land" params="from, hits">
   if (%length(hits) eq 0) return 'nothing';
   var hit = hits[0];
-  %gfxcommand('world line {= from - %vec(0, 200, 0)} {= hit[1]} colour amber for 150ms', hold=false);
+  %gfxcommand('world line {= whole(from - %vec(0, 200, 0))} {= whole(hit[1])} colour amber for 150ms', hold=false);
   if (%contains(%members('targets'), hit[0])) %send(hit[0], 'BULLET', hit[1], hit[1] - from, hit[2]);
   return hit[0];
 </function>
+
+<function name="whole" params="v">return %vec(%round(v.x), %round(v.y), %round(v.z));</function>
 
 <agent name="Rifle" group="props">
   <var name="shots" value="0"/>
@@ -42,5 +44,6 @@
   <var name="location" value="19000 1300 5600"/>
   <var name="orientation" value="-45 0 0"/>
   <body size="1400 2000 40"/>
+  <init><asl>dress('models/plate.obj');</asl></init>
   <action signal="BULLET"><audcommand hold="n">{@SELF} play clang.wav overlap</audcommand></action>
 </agent>

@@ -1,6 +1,6 @@
 <!-- A hostage rescue, for one trainee. Play it on the stage, or in a tracked room. -->
 <show name="Training" rate="30">
-  <scene file="building.obj" units="m"/>
+  <scene file="models/building.obj" units="m"/>
   <mover name="person" radius="300" height="1800"/>
   <lines file="lines.csv" fallback="en"/>
 

@@ -26,7 +26,7 @@
     <asl>note('smoke', 'thick');</asl>
   </action>
   <action signal="THIN"><asl>note('smoke', 'thin');</asl><communique to="{@SELF}" signal="START"/></action>
-  <action signal="START"><gfxcommand keep="fog" hold="n">world fog off</gfxcommand></action>
+  <action signal="START"><gfxcommand keep="fog" hold="n">world fog #8db4e0 220000</gfxcommand></action>
 </agent>
 
 <agent name="Canister" group="canisters props">

@@ -1,6 +1,7 @@
 """The fish and the elasmosaur."""
 
 import math
+from collections.abc import Sequence
 
 from .glb import Model, Track, turn
 from .paint import noise, png, rgb, shade
@@ -39,7 +40,7 @@ def fish() -> Model:
         (-0.125, 0.002, 0.008),
     ]
     mesh = Mesh().add(tube([(0, 0, *it) for it in outline]), (8, 6), bind)
-    fins = [
+    fins: list[tuple[Sequence[Vector], Sequence[Vector]]] = [
         (
             [(0, 0.008, -0.11), (0, -0.008, -0.11)],
             [(0, 0.06, -0.2), (0, 0, -0.15), (0, -0.06, -0.2)],

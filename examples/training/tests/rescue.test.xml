@@ -4,7 +4,7 @@
     <send to="Guard" signal="STAND_DOWN"/>
     <expect command="Instructor say *The envoy is held*"/>
     <expect command="Trainee say Understood.*" within="6"/>
-    <expect command="camera follow Head" within="8"/>
+    <expect command="camera follow Head hiding Trainee" within="8"/>
     <set agent="Head" variable="location" value="3000 1650 6000"/>
     <expect record="drill breach *"/>
     <expect command="beacon set red"/>
