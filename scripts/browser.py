@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator
 
 import pytest
-from playwright.sync_api import Browser, ConsoleMessage, Page, expect, sync_playwright
+from playwright.sync_api import Browser, ConsoleMessage, Page, Playwright, expect, sync_playwright
 
 from rig import PATIENCE
 
@@ -13,6 +13,8 @@ FLAGS = [
     # WebGL2 with no graphics card, a camera with no hardware, and sound with no click.
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
+    # A page is put together far more cheaply with no pretence of a card.
+    "--disable-gpu-compositing",
     "--use-fake-device-for-media-stream",
     "--use-fake-ui-for-media-stream",
     "--autoplay-policy=no-user-gesture-required",
@@ -22,15 +24,17 @@ FLAGS = [
 expect.set_options(timeout=PATIENCE * 1000)
 
 
-@pytest.fixture(scope="session")
-def browser() -> Iterator[Browser]:
+def launch(playwright: Playwright) -> Browser:
     """`CHROMIUM` names another program than the `chromium` that is on PATH."""
     program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-    assert program, "the tests of the pages need chromium on PATH"
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
+    assert program, "the pages need chromium on PATH"
+    return playwright.chromium.launch(executable_path=program, args=FLAGS)
+
+
+@pytest.fixture(scope="session")
+def browser() -> Iterator[Browser]:
+    with sync_playwright() as playwright, launch(playwright) as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture

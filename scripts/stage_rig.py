@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Page
+from playwright.sync_api import Page, expect
 
 import dramaturg
 from rig import PATIENCE, Relay, Show, until
@@ -34,7 +34,9 @@ ECHOES = "".join(
     for signal, params in SIGNALS.items()
 )
 PROMPTER = f"""<agent name="SYSTEM">{ECHOES}
-  <action signal="DO" params="kind text"><asl>%command(kind, text, done='DONE');</asl></action>
+  <action signal="gfx" params="text"><asl>%gfxcommand(text, done='DONE');</asl></action>
+  <action signal="aud" params="text"><asl>%audcommand(text, done='DONE');</asl></action>
+  <action signal="sfx" params="text"><asl>%sfxcommand(text, done='DONE');</asl></action>
   <action signal="TELL" params="whom text">
     <asl>%gfxcommand(text, to=whom, done='DONE');</asl>
   </action>
@@ -78,7 +80,7 @@ class Rehearsal:
 
     def open(self, query: str = "") -> None:
         self.page.goto(f"http://{self.relay.address}/stage/?{THRIFTY}&{query}")
-        self.page.locator("#status").wait_for(state="hidden")
+        expect(self.page.locator("#status")).to_be_empty()
 
     def hear(self, signal: str) -> list[Any]:
         """The arguments of the next such signal that SYSTEM gets."""
@@ -89,7 +91,7 @@ class Rehearsal:
         raise TimeoutError(f"gave up waiting for {signal}")
 
     def attempt(self, text: str, kind: str = "gfx") -> str:
-        self.client.send("SYSTEM", "DO", kind, text)
+        self.client.send("SYSTEM", kind, text)
         return str(self.hear("DONE")[0])
 
     def do(self, *texts: str, kind: str = "gfx") -> None:

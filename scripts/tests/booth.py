@@ -43,6 +43,12 @@ def signal(server, to, name, *args, token=None):
     return read(server, "/v1/console/send", order, token)["tick"]
 
 
+def place(server, agent, location, **others):
+    for variable, value in {"location": location, **others}.items():
+        order = {"set": {"agent": agent, "variable": variable, "value": value}}
+        read(server, "/v1/console/send", order)
+
+
 def variables(server, agent, query="", token=None):
     frame = read(server, f"/v1/console/frame?agent={agent}&{query}", token=token)
     return {it["name"]: it["value"] for it in frame["state"]["agent"]["variables"]}

@@ -5,12 +5,13 @@ import shutil
 from pathlib import Path
 
 import pytest
+from booth import booth, place, variables
 from playwright.sync_api import expect
 
 from dramaturg import Vector
 from models.paint import png
-from rig import ROOT, Show
-from stage_rig import HEIGHT, THRIFTY, WIDTH, Picture, is_red, rehearsing
+from rig import ROOT, Show, until
+from stage_rig import HEIGHT, WIDTH, Picture, is_red, rehearsing
 
 SEA = ROOT / "examples" / "sea-creatures"
 # Debian's assimp-testmodels, many of which are Khronos's sample models.
@@ -156,6 +157,41 @@ def test_smoke_tracers_and_a_background_image_are_drawn(page, tmp_path):
         stage.see(lambda it: it.count(is_drawn) > WIDTH * HEIGHT / 4, "the smoke")
 
 
+def test_the_sun_casts_a_shadow_away_from_itself(page, tmp_path):
+    with rehearsing(page, tmp_path, "") as stage:
+        stage.open()
+        expect(page.locator("#notice")).to_contain_text("nothing on the stage")
+        stage.do("camera at 0 6000 -1", "camera look 0 0 0", "world ambient 0")
+        stage.make("Floor", "box", "set size 9000 10 9000", "at 0 10 0")
+        stage.make("Post", "box", "set size 500 2000 1000", "at 0 1000 0")
+        expect(page.locator("#notice")).to_be_hidden()
+
+        def is_lit(picture):
+            """On the left, which is +X, and on the right."""
+            return [min(picture.at(x, 0.5)) > 100 for x in (0.32, 0.68)]
+
+        stage.do("world sun from 1 1 0")
+        stage.see(lambda it: is_lit(it) == [True, True], "the floor")
+        stage.do("world shadows on")
+        stage.see(lambda it: is_lit(it) == [True, False], "a shadow")
+        stage.do("world sun from -1 1 0")
+        stage.see(lambda it: is_lit(it) == [False, True], "the shadow to move")
+        assert stage.attempt("world sun from 0 0 0") == "failed"
+
+
+def test_a_heads_body_is_hidden_from_its_own_view_and_not_from_a_monitors(page, tmp_path):
+    agents = """<agent name="Head"/><agent name="Monitor"/>
+        <agent name="Body"><var name="location" value="0 0 2000"/><body radius="500"/></agent>"""
+    with rehearsing(page, tmp_path, agents) as stage:
+        for query, is_seen in (("", False), ("camera=Monitor", True)):
+            stage.open(query)
+            stage.do("world background blue", "Body set colour red", "camera follow Head")
+            stage.see(lambda it: is_red(it.at(0.5, 0.5)), "the body")
+            stage.do("camera follow Head hiding Body", "world background green")
+            seen = stage.see(lambda it: it.at(0.1, 0.9) == (0, 255, 0), "the next picture")
+            assert is_red(seen.at(0.5, 0.5)) == is_seen
+
+
 def test_a_clip_plays_to_its_end_and_stays_there(page, tmp_path):
     with rehearsing(page, tmp_path, '<agent name="Ada"/>') as stage:
         stage.open()
@@ -205,18 +241,43 @@ def test_other_peoples_models_are_drawn_or_refused_with_the_cause(page, tmp_path
             assert cause in stage.problems()[-1]
 
 
-def test_a_newcomer_plays_sea_creatures(page, tmp_path):
-    page.set_viewport_size({"width": WIDTH, "height": HEIGHT})
+def test_a_newcomer_opens_the_printed_address_and_plays_sea_creatures(page, tmp_path):
+    page.set_viewport_size({"width": WIDTH, "height": 2 * HEIGHT})
+    page.add_init_script("if (top !== self) requestAnimationFrame = (f) => setTimeout(f, 1000)")
     with Show(tmp_path, SEA) as show:
-        page.goto(f"http://{show.address}/stage/?{THRIFTY.replace('fps=8', 'fps=2')}")
-        expect(page.locator("#radar .blip")).to_have_count(4)
-        expect(page.locator("#readouts")).to_contain_text("0 of 4")
+        page.goto(until(lambda: re.search(r"is at (\S+)", show.said()), "the address")[1])
+        stage = page.frame_locator("#stage iframe")
+        expect(stage.locator("#radar .blip")).to_have_count(4)
+        expect(stage.locator("#readouts")).to_contain_text("0 of 4")
+        expect(stage.locator("#status")).to_be_empty()
         page.keyboard.down("ArrowUp")
-        expect(page.locator("#panel")).to_contain_text("A cousin of the squid")
+        until(lambda: variables(show, "Rover")["location"] != "0 2000 0", "the Rover to move")
         page.keyboard.up("ArrowUp")
-        expect(page.locator("#readouts")).to_contain_text("1 of 4")
-        page.get_by_role("button", name="Rise").press("Enter")
-        expect(page.locator("#readouts")).to_contain_text("1.5 m")
+        until(lambda: variables(show, "Rover")["speed"] == "0", "it to stop")
+        place(show, "Rover", variables(show, "Ammonite")["location"])
+        expect(stage.locator("#panel")).to_contain_text("A cousin of the squid")
+        expect(stage.locator("#readouts")).to_contain_text("1 of 4")
+        depth = variables(show, "Hud")["depth"]
+        stage.get_by_role("button", name="Rise").press("Enter")
+        until(lambda: variables(show, "Hud")["depth"] < depth, "it to rise")
+        assert stage.locator("#problem-list li").all_text_contents() == []
+        expect(stage.locator("#labels")).to_be_empty()
+        page.goto("about:blank")
+
+
+def test_the_training_exercise_is_played_on_the_stage(page, tmp_path):
+    page.set_viewport_size({"width": WIDTH, "height": HEIGHT})
+    with booth(tmp_path, "--sound", "off", script=ROOT / "examples" / "training") as show:
+        page.goto(f"http://{show.address}/stage/?fps=1&resolution=1")
+        expect(page.locator("#title")).to_contain_text("Hostage rescue")
+        expect(page.locator("#status")).to_be_empty()
+        page.keyboard.press("l")
+        expect(page.locator("#title")).to_contain_text("Geiselbefreiung")
+        place(show, "Head", "0 1650 3600", orientation="90 0 0")
+        expect(page.locator("#rack")).to_contain_text("house100%")
+        page.keyboard.press("Space")
+        expect(page.locator("#rack")).to_contain_text("house10%")
+        assert variables(show, "Fusebox")["working"] == "false"
         assert page.locator("#problem-list li").all_text_contents() == []
         expect(page.locator("#labels")).to_be_empty()
         page.goto("about:blank")

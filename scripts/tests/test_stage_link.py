@@ -1,9 +1,11 @@
 """The stage as a client, in real Chromium: text, sound, input, and a link that breaks."""
 
 import shutil
+import socket
 import time
 
 import pytest
+from booth import read
 from playwright.sync_api import expect
 
 from rig import ROOT, until
@@ -61,7 +63,7 @@ def test_text_is_never_markup(page, tmp_path):
     text = "<img/src=x/onerror=alert(1)><b>&amp;</b>"
     with rehearsing(page, tmp_path, BALL) as stage:
         stage.open()
-        stage.client.send("SYSTEM", "DO", "gfx", f"hud subtitle {text} by {text} for 2s")
+        stage.client.send("SYSTEM", "gfx", f"hud subtitle {text} by {text} for 2s")
         expect(page.locator("#subtitle")).to_have_text(text + text)
         assert stage.hear("DONE") == ["ok"]
         expect(page.locator("#subtitle")).to_be_hidden()
@@ -112,6 +114,34 @@ def test_it_outlasts_a_broken_link_a_crash_a_restart_and_the_shows_end(page, tmp
         stage.see(lambda it: not is_red(it.at(0.5, 0.55)), "the graphics card to be lost")
         page.evaluate("card.restoreContext()")
         stage.see(lambda it: is_red(it.at(0.5, 0.55)), "the graphics card to be back")
+
+
+def test_a_frozen_page_holds_up_neither_the_tick_nor_another_client(page, tmp_path):
+    with rehearsing(page, tmp_path, BALL) as stage:
+        stage.open()
+        debugger = page.context.new_cdp_session(page)
+        debugger.send("Debugger.enable")
+        pauses = []
+        debugger.on("Debugger.paused", lambda pause: pauses.append(pause))
+        debugger.send("Debugger.pause")
+        until(lambda: debugger.send("Runtime.getIsolateId") and pauses, "the page to freeze")
+        with socket.create_connection(("127.0.0.1", stage.show.port)) as console:
+            # It asks for far more than the network holds, and reads none of it.
+            asks = "".join(
+                f"GET {path} HTTP/1.1\r\nHost: {stage.show.address}\r\n\r\n"
+                for path in ["/v1/console/frame?search=", *["/stage/draw/shaders.js"] * 600]
+            )
+            console.sendall(asks.encode())
+            for score in range(20):
+                stage.client.send("Ball", "SCORE", score)
+                stage.client.send("SYSTEM", "KEY_DOWN", score)
+                assert stage.hear("KEY_DOWN") == [score]
+            ticks = read(stage.show, "/v1/console/frame")["status"]["ticks"]
+            until(lambda: read(stage.show, "/v1/console/frame")["status"]["ticks"] > ticks, "ticks")
+        shown = debugger.send("Runtime.evaluate", {"expression": "readouts.textContent"})
+        assert shown["result"]["value"] == ""
+        debugger.send("Debugger.disable")
+        expect(page.locator("#readouts")).to_have_text("Score19")
 
 
 def test_each_visitor_has_their_own_commands(page, tmp_path):
