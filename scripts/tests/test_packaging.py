@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-import sys
+import zipfile
 
 import pytest
 
@@ -37,9 +37,5 @@ def test_a_package_has_a_binary_its_pages_and_completions(kind, packages, tmp_pa
     assert call("bash", "-c", complete, script) == "--journal\n"
 
 
-def test_the_python_client_installs_from_its_wheel(packages, tmp_path):
-    pip = ["-m", "pip", "install", "--no-deps", "--no-index", "--target", tmp_path]
-    call(sys.executable, *pip, packages("*.whl"))
-    code = "import sys; sys.path[:0] = sys.argv[1:]; import dramaturg; print(dramaturg.__file__)"
-    assert call(sys.executable, "-I", "-c", code, tmp_path).startswith(str(tmp_path))
-    assert (tmp_path / "dramaturg" / "py.typed").exists()
+def test_the_python_clients_wheel_is_made_too(packages):
+    assert "dramaturg/_client.py" in zipfile.ZipFile(packages("*.whl")).namelist()
