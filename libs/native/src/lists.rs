@@ -14,7 +14,12 @@ fn whole(n: f64) -> Option<usize> {
 }
 
 pub(crate) extern "C" fn length(list: &mut Value, _: f64, _: f64) -> f64 {
-    if let Value::List(list) = list { f64::from(list.len() as u32) } else { UNUSUAL }
+    match list {
+        Value::List(list) => f64::from(list.len() as u32),
+        // A longer text would cost more of the budget.
+        Value::Text(text) if text.len() < 16 && text.is_ascii() => f64::from(text.len() as u32),
+        _ => UNUSUAL,
+    }
 }
 
 pub(crate) extern "C" fn item(list: &mut Value, index: f64, _: f64) -> f64 {

@@ -9,6 +9,7 @@ use crate::harness::{Run, compiled, play_every_way, seeds};
 const NUMBERS: &[&str] = &[
     "a", "b", "a", "b", "c", "own", "0", "1", "2", "3", "7", "0.5", "(-1)", "(-2.5)", "INDEX", "TICK",
     "%random()", "Crowd1.own", "place.y", "%length(items)", "items[0]", "items[1]",
+    "%length(word)", "(word[1] lt word ? 1 : 0)", "(word[0] eq '1' ? 2 : 3)",
 ];
 
 /// Each is apt to raise an exception, or to take the less usual way through an instruction.

@@ -72,7 +72,10 @@ impl Machine<'_> {
             Builtin::Split => split(text(a)?, optional(1).map(text).transpose()?),
             Builtin::Join => join(list(a)?, optional(1).unwrap_or(&" ".into()))?.into(),
             Builtin::Slice => slice(a, number(b)?, optional(2).map(number).transpose()?)?,
-            Builtin::Contains => Value::Bool(find(a, b)?.is_some()),
+            Builtin::Contains => Value::Bool(match (a, b) {
+                (Value::Text(text), Value::Text(part)) => text.contains(part.as_str()),
+                _ => find(a, b)?.is_some(),
+            }),
             Builtin::Find => find(a, b)?.map_or(-1.0, |at| at as f64).into(),
             Builtin::Append => list(a)?.iter().chain(rest()).cloned().collect(),
             Builtin::Remove => {
@@ -197,6 +200,9 @@ fn split(text: &str, separator: Option<&Text>) -> Value {
         None => text.split_whitespace().map(Value::from).collect(),
         Some("") => text.chars().map(|c| Value::Text(c.into())).collect(),
         Some(_) if text.is_empty() => Value::List(List::default()),
+        Some(separator) if let &[byte] = separator.as_bytes() => {
+            text.split(char::from(byte)).map(Value::from).collect()
+        }
         Some(separator) => text.split(separator).map(Value::from).collect(),
     }
 }

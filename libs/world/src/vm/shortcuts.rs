@@ -12,6 +12,9 @@ use super::{Machine, Registers};
 /// A value of less weight costs nothing to copy.
 const LIGHT: usize = 32;
 
+/// A text of fewer bytes costs nothing to read.
+const SHORT: usize = 16;
+
 impl Machine<'_> {
     /// Gives how many of the instructions it has done.
     #[inline(always)]
@@ -26,8 +29,16 @@ impl Machine<'_> {
             Op::Box { d, a, ty: Type::Number } => self.put_number(d, n[usize::from(a)]),
             Op::Unbox { d, a, ty: Type::Number } => n[usize::from(d)] = self.plain_number(a)?,
             Op::Index { d, list, index } => {
-                let Value::List(list) = self.get(list) else { return None };
-                match *list.get(whole(n[usize::from(index)])?)? {
+                let at = whole(n[usize::from(index)])?;
+                let list = match self.get(list) {
+                    Value::List(list) => list,
+                    Value::Text(text) if text.len() < SHORT && text.is_ascii() => {
+                        self.put(d, Value::Text(char::from(*text.as_bytes().get(at)?).into()));
+                        return Some(1);
+                    }
+                    _ => return None,
+                };
+                match *list.get(at)? {
                     Value::Number(x) => return Some(self.give_number(d, x, &ops[1..], n)),
                     ref item if item.weight() < LIGHT => self.put(d, item.clone()),
                     _ => return None,
@@ -39,7 +50,14 @@ impl Machine<'_> {
             }
             Op::Move { d, a, ty: Type::Any } => self.put_number(d, self.plain_number(a)?),
             Op::CompareValues { test, d, a, b } => {
-                n[usize::from(d)] = test.holds(self.plain_number(a)?, self.plain_number(b)?).into()
+                let holds = match (self.get(a), self.get(b)) {
+                    (Value::Number(a), Value::Number(b)) => test.holds(*a, *b),
+                    (Value::Text(a), Value::Text(b)) if a.len().min(b.len()) < SHORT => {
+                        test.accepts(a.bytes().cmp(b.bytes()))
+                    }
+                    _ => return None,
+                };
+                n[usize::from(d)] = holds.into();
             }
             Op::Builtin { f: Builtin::Length, d, arguments } if self.budget > 0 => {
                 let list = self.get(self.code.arguments[usize::from(arguments)][0]);
@@ -119,7 +137,7 @@ impl Machine<'_> {
         let Value::Text(text) = &mut self.vm.values[at] else { return None };
         let is_usual = change.how == How::Operate(Arithmetic::Add)
             && change.path.is_empty()
-            && more.len() < 16
+            && more.len() < SHORT
             && text.len() + more.len() <= MAX_TEXT_BYTES;
         is_usual.then(|| text.push_str(&more))
     }
