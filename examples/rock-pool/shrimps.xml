@@ -20,7 +20,7 @@
     <input name="at" value="'burrow'"/>
     <input name="options" value="['front', 'back']"/>
     <output name="side"/>
-    <ants halfLife="10"/>
+    <ants halflife="10"/>
   </mind>
 
   <trigger time="%random(0, 5)"><think mind="route"/></trigger>

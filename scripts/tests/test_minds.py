@@ -95,7 +95,9 @@ MEALS = [(6.5, 9.8)] + [(a * 1.25, b * 1.25) for a in range(9) for b in range(9)
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_fuzzy_tips_are_scikit_fuzzys(tmp_path):
     ours = tips(tmp_path, TIPPER, MEALS)
-    assert ours == pytest.approx(list(their_tips(*their_tipper(0.05), MEALS)), abs=0.001)
+    theirs = list(their_tips(*their_tipper(0.05), MEALS))
+    print(f"Tips differ by at most {max(abs(a - b) for a, b in zip(ours, theirs, strict=True))}")
+    assert ours == pytest.approx(theirs, abs=0.001)
     # Its manual samples the curves at whole numbers.
     assert ours[0] == pytest.approx(next(their_tips(*their_tipper(1), MEALS)), abs=0.02)
 
@@ -172,8 +174,10 @@ def test_a_sequence_is_learnt_live_only_with_feedback(tmp_path):
         xml = script("echo.xml").replace('value="y"', f'value="{feedback}"')
         return sim(tmp_path, xml, 3501)[1]["Pupil"]["right"] / 500
 
-    assert share("y") >= 0.99
-    assert share("n") < 0.6
+    with_it, without = share("y"), share("n")
+    print(f"The echo: {with_it} right with feedback, {without} without")
+    assert with_it >= 0.99
+    assert without < 0.6
 
 
 def test_a_sequence_is_learnt_from_a_table_only_with_feedback(tmp_path):
@@ -193,9 +197,9 @@ def test_a_sequence_is_learnt_from_a_table_only_with_feedback(tmp_path):
 
     assert held_out() < 0.8
     assert held_out("--feedback") >= 0.99
-    presses = [[button] for button in "none on none none none off none none".split()]
+    presses = [[button] for button in ["none", "on", "none", "none", "none", "off", "none", "none"]]
     given = answers(tmp_path, asker("latch.model.json", ["button"], "lit", "false"), presses)
-    assert given == "false true true true true false false false".split()
+    assert given == ["false", "true", "true", "true", "true", "false", "false", "false"]
 
 
 def test_a_net_learns_a_number(tmp_path):
@@ -282,6 +286,7 @@ def shortest_tour(folder, xml, seed):
         assert sorted(tour) == list(range(52))
         legs = zip(tour, tour[1:] + tour[:1], strict=True)
         lengths.append(sum(int(math.dist(places[a], places[b]) + 0.5) for a, b in legs))
+    print(f"berlin52: {min(lengths)}")
     return min(lengths)
 
 
@@ -357,9 +362,12 @@ def test_a_mind_in_python_keeps_its_memory_when_both_programs_die(tmp_path):
     def offers(show):
         return sum(line["text"] == "ready" for line in show.replay())
 
-    ready = """<reflex edge="y"><guard>%hasService('markov')</guard><asl>%log('ready');</asl></reflex>"""
+    ready = """<reflex edge="y"><guard>%hasService('markov')</guard>
+      <asl>%log('ready');</asl></reflex>"""
     (tmp_path / "guide.xml").write_text(xml.replace("</agent>", f"{ready}</agent>"))
     with Show(tmp_path, tmp_path / "guide.xml") as show:
+        # A journal has nothing to replay until a tick is committed.
+        run(tmp_path, "send", "Guide", "HELLO", "--connect", show.address, "--timeout", PATIENCE)
         for life, rooms, expected in [(1, "hall fish hall", "fish"), (2, "fish", "hall")]:
             with provider(show) as service:
                 try:

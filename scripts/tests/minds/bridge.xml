@@ -11,7 +11,7 @@
       <input name="at" value="'nest'"/>
       <input name="options" value="['long', 'short']"/>
       <output name="branch"/>
-      <ants halfLife="10"/>
+      <ants halflife="10"/>
     </mind>
 
     <trigger time="%random(0, 4)"><think mind="route"/></trigger>

@@ -36,7 +36,7 @@
       <input name="options"/>
       <input name="costs" value="costs()"/>
       <output name="at"/>
-      <ants alpha="{@ALPHA}" beta="4" halfLife="2" floor="0.001" twoWay="y"/>
+      <ants alpha="{@ALPHA}" beta="4" halflife="2" floor="0.001" twoway="y"/>
     </mind>
 
     <function name="costs">

@@ -35,7 +35,8 @@ struct Side {
 impl Side {
     fn new(what: &'static str, all: &[Declared], diagnostics: &mut Diagnostics) -> Side {
         for Declared { port, span, has_range, .. } in all {
-            if !has_range && !(port.kind == Kind::Bool && what == "input") {
+            let is_switch = port.kind == Kind::Bool && what == "input";
+            if !has_range && !is_switch {
                 diagnostics.error(*span, format!("a fuzzy {what} is a number, with min and max"));
             }
         }

@@ -10,7 +10,7 @@
   </mind>
   <mind name="route" every="tick">
     <input name="at" value="'nest'"/><input name="options" value="['a', 'b']"/><output name="way"/>
-    <ants halfLife="0.02" floor="0.001"/>
+    <ants halflife="0.02" floor="0.001"/>
   </mind>
   <mind name="body" every="tick">
     <input name="fitness" value="legs"/><output name="legs" min="2" max="6" whole="y"/><genetic/>
