@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use dramaturg_engine::testing::Suite;
-use dramaturg_engine::{Report, Severity};
+use dramaturg_engine::{Files, Report, Severity};
 
 use crate::failure::Failure;
 use crate::load::{self, Folder};
@@ -19,14 +19,20 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<(), Failure> {
-    let folder = Folder::of(&args.show)?;
-    let (suite, mut report) = Suite::compile(&folder, &folder.main, &folder.tests());
+/// All that is wrong with a show and its tests. `files` has their text, and `folder` the media.
+pub fn report(files: &dyn Files, folder: &Folder) -> Report {
+    let (suite, mut report) = Suite::compile(files, &folder.main, &folder.tests());
     if let Some(show) = suite.as_ref().map(Suite::show) {
         let exists = |path: &str| folder.find(path).is_some_and(|found| found.is_file());
-        report.diagnostics.extend(show.missing_media(&folder, &exists));
-        sound::check_files(show, &folder, &mut report);
+        report.diagnostics.extend(show.missing_media(files, &exists));
+        sound::check_files(show, folder, &mut report);
     }
+    report
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let folder = Folder::of(&args.show)?;
+    let report = report(&folder, &folder);
     if args.json {
         print_json(&report).map_err(Failure::writing)?;
         return if report.has_errors() { Err(Failure::NOT_LOADED) } else { Ok(()) };

@@ -12,6 +12,7 @@ mod devices;
 mod envision;
 mod failure;
 mod load;
+mod lsp;
 mod manual;
 mod new;
 mod plan;
@@ -19,6 +20,7 @@ mod progress;
 mod replay;
 mod run;
 mod scene;
+mod schema;
 mod send;
 mod serve;
 mod services;
@@ -55,6 +57,10 @@ enum Command {
     Backlot(backlot::Args),
     /// Show every error and warning in a show
     Check(check::Args),
+    /// Serve an editor with errors, completion, hover and definitions, over stdin and stdout
+    Lsp(lsp::Args),
+    /// Print the XML schema of shows, parts, tests and venues
+    Schema,
     /// Run a show's own tests, in virtual time
     Test(test::Args),
     /// Run a show in virtual time, and print what it does as JSON lines
@@ -109,6 +115,8 @@ fn main() -> ExitCode {
         Command::New(args) => new::run(&args),
         Command::Backlot(args) => backlot::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Lsp(_) => lsp::run(),
+        Command::Schema => schema::run(),
         Command::Test(args) => test::run(&args),
         Command::Sim(args) => sim::run(&args),
         Command::Verify(args) => verify::run(&args),

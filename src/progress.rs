@@ -31,6 +31,14 @@ impl Progress {
         Self::new(io::stderr().is_terminal(), timeout.map(|time| time.as_millis() as u64), template)
     }
 
+    pub fn of_runs(runs: u64) -> Self {
+        Self::new(
+            io::stderr().is_terminal(),
+            Some(runs),
+            "{wide_bar} run {pos} of {len}, {eta} left",
+        )
+    }
+
     /// It is counted in hundredths.
     pub fn of_training() -> Self {
         Self::new(io::stderr().is_terminal(), Some(100), "{wide_bar} training, {eta} left")

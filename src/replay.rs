@@ -1,12 +1,13 @@
 //! `dramaturg replay`: a recorded run again, as `sim` would print it.
 
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use dramaturg_engine::{SEMANTICS_VERSION, Tick, lines};
+use dramaturg_engine::{MAX_FILE_BYTES, SEMANTICS_VERSION, Tick, lines};
 use dramaturg_journal::Archive;
-use dramaturg_live::{ReplayError, Step, recorded_ticks, replay};
+use dramaturg_live::{ReplayError, Step, StretchError, recorded_ticks, replay, stretch_as_test};
 use dramaturg_story::{Folder, ReplicaError, fetch_journal};
 
 use crate::failure::Failure;
@@ -29,8 +30,8 @@ pub struct Args {
     show: Option<String>,
 
     /// The first tick to print; the replay starts at the checkpoint before it
-    #[arg(long, env = "DRAMATURG_FROM_TICK", value_name = "N", default_value_t = 0)]
-    from_tick: u64,
+    #[arg(long, env = "DRAMATURG_FROM_TICK", value_name = "N")]
+    from_tick: Option<u64>,
 
     /// The last tick to run
     #[arg(long, env = "DRAMATURG_TO_TICK", value_name = "N")]
@@ -39,6 +40,10 @@ pub struct Args {
     /// End with a line that has every agent's variables
     #[arg(long, env = "DRAMATURG_STATE", value_parser = clap::builder::BoolishValueParser::new())]
     state: bool,
+
+    /// Print nothing, and write these ticks as a test, to a new file such as tests/jam.test.xml
+    #[arg(long, env = "DRAMATURG_SAVE_TEST", value_name = "FILE", conflicts_with = "state")]
+    save_test: Option<PathBuf>,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -49,13 +54,17 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         }
     };
     let end = Tick(args.to_tick.map_or(u64::MAX, |last| last.saturating_add(1)));
-    if args.from_tick >= end.0 {
+    let first = args.from_tick.unwrap_or(0);
+    if first >= end.0 {
         return Err(Failure::bad_input("--from-tick comes after --to-tick"));
     }
     let mut progress = Progress::of_ticks(recorded_ticks(&*folder).min(end.0));
+    if let Some(path) = &args.save_test {
+        return save_test((&*folder, place), (args.from_tick.map(Tick), end), path, progress);
+    }
     let mut out = BufWriter::new(io::stdout().lock());
     let mut written = Ok(());
-    let replayed = replay(&*folder, (Tick(args.from_tick), end), &mut |step| {
+    let replayed = replay(&*folder, (Tick(first), end), &mut |step| {
         match step {
             Step::Tick(output) => {
                 progress.at(output.tick.0);
@@ -69,7 +78,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     written.and_then(|()| out.flush()).map_err(Failure::writing)?;
     let engine = replayed.map_err(|error| failure(place, error))?;
     let reached = engine.next_tick();
-    if reached.0 <= args.from_tick {
+    if reached.0 <= first {
         return Err(failure(place, ReplayError::Empty));
     } else if let Some(asked) = args.to_tick.filter(|&asked| reached.0 <= asked) {
         eprintln!(
@@ -81,6 +90,38 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             .and_then(|()| out.flush())
             .map_err(Failure::writing)?;
     }
+    Ok(())
+}
+
+fn save_test(
+    (journal, place): (&dyn Archive, &Path),
+    ticks: (Option<Tick>, Tick),
+    path: &Path,
+    mut progress: Progress,
+) -> Result<(), Failure> {
+    if !path.to_string_lossy().to_lowercase().ends_with(".test.xml") {
+        return Err(Failure::bad_input("the name of a file of tests ends with .test.xml"));
+    }
+    let taken = stretch_as_test(journal, ticks, &mut |step| match step {
+        Step::Tick(output) => progress.at(output.tick.0),
+        other => warn(other),
+    });
+    drop(progress);
+    let (xml, [first, last]) = taken.map_err(|error| match error {
+        StretchError::Replay(error) => failure(place, error),
+        broken => Failure::bad_input(format!("{broken}; choose with --from-tick and --to-tick")),
+    })?;
+    if xml.len() > MAX_FILE_BYTES {
+        let limit = MAX_FILE_BYTES >> 20;
+        return Err(Failure::bad_input(format!(
+            "the test is over the limit of {limit} MiB; choose fewer ticks"
+        )));
+    }
+    let made =
+        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create_new(path));
+    made.and_then(|mut file| file.write_all(xml.as_bytes()))
+        .map_err(|error| Failure::bad_input(format!("cannot write {}: {error}", path.display())))?;
+    eprintln!("ticks {first} to {last} are saved as {}", path.display());
     Ok(())
 }
 
@@ -104,7 +145,7 @@ pub fn open(journal: &Path) -> Result<Folder, Failure> {
 
 pub fn warn(step: &Step) {
     match step {
-        Step::Tick(_) => {}
+        Step::Tick(_) | Step::Start(_) | Step::Ahead(..) => {}
         Step::Damage(damage) => eprintln!("warning: {damage}"),
         Step::Jump(tick) => eprintln!("warning: the journal lacks the ticks just before {tick}"),
         Step::Semantics(version) => eprintln!(

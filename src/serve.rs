@@ -17,7 +17,7 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Service {
     /// The story engine. Unlike `run`, it stays up when its show stops, and can start it again
-    Story(run::Args),
+    Story(Box<run::Args>),
     /// The console, the stage and the operator's page, for a show that is on the bus
     Console(crate::console::ServeArgs),
     /// The bridge to a show's devices

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use dramaturg_engine::{Event, Input, Mishaps, Rehearsal, Show, Tick, lines};
+use dramaturg_engine::{Event, Mishaps, Prompt, Rehearsal, Show, Tick, lines};
 
 use crate::failure::Failure;
 use crate::load;
@@ -87,7 +87,7 @@ fn play(rehearsal: &mut Rehearsal, mut recordings: Recordings, args: &Args) -> i
     out.flush().map(|()| raised)
 }
 
-pub fn read_inputs(show: &Show, path: &Path) -> Result<Vec<(Tick, Input)>, Failure> {
+pub fn read_inputs(show: &Show, path: &Path) -> Result<Vec<(Tick, Prompt)>, Failure> {
     let bytes = if path == Path::new("-") {
         load::bytes(io::stdin())
     } else {

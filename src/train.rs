@@ -8,6 +8,7 @@ use dramaturg_minds::Kind;
 use dramaturg_minds::network::{
     Columns, DEFAULT_DEPTH, DEFAULT_HIDDEN, DEFAULT_RATE, Model, Regimen, Table, Trained, train,
 };
+use quick_xml::escape::escape;
 use serde_json::json;
 
 use crate::failure::Failure;
@@ -124,13 +125,14 @@ fn print(Trained { model, on_training, on_held_out }: &Trained, as_json: bool) -
 }
 
 fn usage(model: &Model, path: &Path) -> String {
-    let (shape, file) = (model.shape(), path.file_name().unwrap_or_default().display());
+    let (shape, file) =
+        (model.shape(), escape(path.file_name().unwrap_or_default().to_string_lossy()));
     let sides = [("input", "value", &shape.inputs), ("output", "variable", &shape.outputs)];
     let ports = sides.into_iter().flat_map(|(side, wire, ports)| {
         ports.iter().map(move |port| {
             let is_word = port.name.chars().all(|c| c.is_alphanumeric() || c == '_');
             let wire = if is_word { String::new() } else { format!(" {wire}=\"…\"") };
-            format!("  <{side} name=\"{}\"{wire}/>\n", port.name)
+            format!("  <{side} name=\"{}\"{wire}/>\n", escape(&port.name))
         })
     });
     format!(

@@ -29,13 +29,16 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let show = load::show(&args.show)?;
     let opening = args.input.as_deref().map(|path| sim::read_inputs(&show, path)).transpose()?;
+    let opening = opening.into_iter().flatten().map(|(tick, it)| Some((tick, it.into_input()?)));
+    let opening: Vec<_> = (opening.collect::<Option<_>>())
+        .ok_or_else(|| Failure::bad_input("verify takes no \"slow\" lines"))?;
     let (began, mut progress) = (Instant::now(), Progress::of_search(Some(args.timeout)));
     let goes_on = move |positions| {
         progress.at(began.elapsed().as_millis() as u64);
         began.elapsed() < args.timeout && positions < MAX_POSITIONS
     };
     let Verdict { exploration, inputs, stranded_in } =
-        verify(&show, &opening.unwrap_or_default(), goes_on).map_err(Failure::bad_input)?;
+        verify(&show, &opening, goes_on).map_err(Failure::bad_input)?;
     let (positions, mut out) = (exploration.positions, io::stdout().lock());
     if let Some(moves) = &exploration.stranding {
         eprintln!("The story can be stranded:{}", told(&show, moves));

@@ -67,6 +67,7 @@
     <expect command="Reveal play rumble.wav" after="3" within="3"/>
     <expect command="chest on" after="3" within="3"/>
     <expect command="fog off" within="0.1"/>
+    <checkpoint name="chest-open"/>
     <send to="Game" signal="DOOR"/>
     <expect that="Game.STATE eq 'won'"/>
   </test>

@@ -35,6 +35,10 @@ pub struct Args {
     #[arg(long, env = "DRAMATURG_WATCH", value_parser = BoolishValueParser::new())]
     pub watch: bool,
 
+    /// Rehearse from a test's <checkpoint>, or from just after a tick of the journal
+    #[arg(long, env = "DRAMATURG_FROM", value_name = "NAME|TICK")]
+    pub from: Option<String>,
+
     /// For %random in a fresh start [default: a new one each time]
     #[arg(long, env = "DRAMATURG_SEED")]
     seed: Option<u64>,

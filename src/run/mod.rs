@@ -1,6 +1,7 @@
 //! `dramaturg run`: a show in real time.
 
 mod flags;
+mod from;
 mod printer;
 mod watch;
 
@@ -42,6 +43,9 @@ pub fn perform(args: &Args, as_service: bool) -> Result<(), Failure> {
             None => own_bus().await?,
         };
         let mut config = args.config(&show, bus.clone(), as_service)?;
+        if let Some(place) = &args.from {
+            from::prepare(place, (&show, &args.show), &mut config)?;
+        }
         let share = match args.bus {
             _ if as_service => Share::None,
             Some(_) => Share::Unserved,

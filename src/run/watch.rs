@@ -14,6 +14,10 @@ use crate::load::{self, Folder};
 /// Looking, rather than being told, works on network drives and with editors that save by rename.
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 
+/// An editor may empty a file before it fills it, and an empty include would end all its agents. So
+/// files are read only once they have been left alone for so long.
+const SETTLE: Duration = Duration::from_millis(100);
+
 /// When a file was changed, and its size; none if it is not there.
 type Stamp = Option<(SystemTime, u64)>;
 
@@ -27,6 +31,13 @@ impl Watched {
     fn stamp(&self, path: &str) -> Stamp {
         let metadata = self.folder.find(path)?.metadata().ok()?;
         Some((metadata.modified().ok()?, metadata.len()))
+    }
+
+    fn settle(&self) {
+        while self.has_changed() {
+            self.asked.borrow_mut().iter_mut().for_each(|(path, was)| *was = self.stamp(path));
+            thread::sleep(SETTLE);
+        }
     }
 
     fn has_changed(&self) -> bool {
@@ -52,7 +63,8 @@ pub fn start(
         loop {
             watched.asked.take();
             let compiled = Show::compile(&watched, &watched.folder.main);
-            if compiled.show.as_ref().is_none_or(|edited| edited.bundle() != show.bundle()) {
+            let is_news = compiled.show.as_ref().is_none_or(|it| it.bundle() != show.bundle());
+            if is_news && !watched.has_changed() {
                 // If it has errors, the show goes on as it was.
                 let _ = load::reported(&compiled.report);
                 if let Some(edited) = compiled.show {
@@ -64,6 +76,7 @@ pub fn start(
             while !watched.has_changed() {
                 thread::sleep(LOOK_EVERY);
             }
+            watched.settle();
         }
     };
     thread::Builder::new().name("watch".into()).spawn(watch).map(drop)

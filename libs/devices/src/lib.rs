@@ -23,6 +23,6 @@ pub use board::{Action, Board, Health, Phase, Ticket, UniverseId, Write};
 pub use device::{
     DEFAULT_BRIDGE, Device, DeviceId, Devices, Inlet, Kind, Outlet, Target, Tracking,
 };
-pub use dialect::{DeviceDialect, Venue};
+pub use dialect::{DeviceDialect, VENUE, Venue};
 pub use order::BadCommand;
 pub use wanted::Wanted;

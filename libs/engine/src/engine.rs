@@ -22,6 +22,8 @@ pub const SEMANTICS_VERSION: u32 = 1;
 pub struct Engine {
     show: Arc<Show>,
     pub(crate) world: World,
+    /// An edit that is compiled already.
+    prepared: Option<Arc<Show>>,
 }
 
 impl Engine {
@@ -31,7 +33,8 @@ impl Engine {
 
     /// A fresh start whose tick numbers go on from an earlier run's.
     pub fn starting_at(show: Arc<Show>, seed: u64, first: Tick) -> Self {
-        Engine { world: World::new(show.program.clone(), show.extensions(), seed, first), show }
+        let world = World::new(show.program.clone(), show.extensions(), seed, first);
+        Engine { world, show, prepared: None }
     }
 
     /// Goes on from a snapshot of this show, or of one that it is an edit of.
@@ -39,6 +42,7 @@ impl Engine {
         Ok(Engine {
             world: World::restore(show.program.clone(), show.extensions(), snapshot)?,
             show,
+            prepared: None,
         })
     }
 
@@ -58,9 +62,19 @@ impl Engine {
         output
     }
 
+    /// The input that loads an edit, which its tick will then not have to compile.
+    pub fn prepare_reload(&mut self, edited: Arc<Show>) -> Input {
+        Input::Reload(self.prepared.insert(edited).bundle().clone())
+    }
+
     fn reload(&mut self, bundle: &Bundle) -> Result<(), String> {
-        let Compiled { show, report } = Show::compile(bundle, &bundle.main);
-        let show = show.ok_or_else(|| report.first_error().unwrap_or_default())?;
+        let show = match self.prepared.take().filter(|show| show.bundle() == bundle) {
+            Some(show) => show,
+            None => {
+                let Compiled { show, report } = Show::compile(bundle, &bundle.main);
+                show.ok_or_else(|| report.first_error().unwrap_or_default())?
+            }
+        };
         self.world
             .reload(show.program.clone(), show.extensions())
             .map_err(|error| error.to_string())?;
@@ -98,6 +112,16 @@ impl Engine {
     /// The questions that no service has answered yet, to be sent again after a recovery.
     pub fn open_requests(&self) -> Vec<Request> {
         self.world.open_requests()
+    }
+
+    /// The commands with `done=` that have not ended.
+    pub fn open_commands(&self) -> impl Iterator<Item = RequestId> {
+        self.world.open_commands()
+    }
+
+    /// The clients and devices that the show believes to be there.
+    pub fn online(&self) -> impl Iterator<Item = &String> {
+        self.world.online().iter()
     }
 
     /// For each request of the last tick: none unless it is for an APE, and else its question with

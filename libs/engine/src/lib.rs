@@ -27,7 +27,7 @@ pub use calendar::{Calendar, CalendarError};
 pub use dramaturg_devices::{BadCommand, Devices};
 pub use dramaturg_mediation::{Counts, Director, Move, Phase};
 pub use dramaturg_script::value::{List, PlainJson};
-pub use dramaturg_script::{Client, Text, Value, part};
+pub use dramaturg_script::{Client, Text, Value, is_shipped, part};
 pub use dramaturg_source::{
     Bundle, Diagnostic, Files, MAX_FILE_BYTES, Report, Severity, did_you_mean,
 };
@@ -38,7 +38,7 @@ pub use dramaturg_world::{
 };
 pub use engine::{Engine, SEMANTICS_VERSION};
 pub use regions::Shape as RegionShape;
-pub use rehearsal::{Mishaps, Rehearsal};
+pub use rehearsal::{Awaited, Mishaps, Prompt, Rehearsal};
 pub use scene::Asking;
 pub use show::{Compiled, Show};
 pub use story::{Script, Verdict, stubs, verify};

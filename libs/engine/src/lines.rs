@@ -4,13 +4,17 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use dramaturg_script::value::PlainJson;
-use dramaturg_script::{Text, Value};
-use dramaturg_source::{Diagnostic, Diagnostics, Report, Sources, Span, did_you_mean};
+use dramaturg_script::{Program, Text, Value};
+use dramaturg_source::{Diagnostic, Diagnostics, FileId, Report, Sources, Span, did_you_mean};
 use dramaturg_world::{Control, Event, Input, Output, Tick};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::json;
 
-use crate::{Engine, Show};
+use crate::show::check_input;
+use crate::{Awaited, Engine, Prompt, Show};
+
+/// The most seconds by which a line can make answers late. By then each has timed out.
+pub(crate) const NEVER: f64 = 86_400.0;
 
 #[derive(Serialize)]
 struct Line<'a> {
@@ -114,50 +118,92 @@ struct InputLine {
     args: Option<Vec<Value>>,
     set: Option<std::collections::BTreeMap<String, Value>>,
     control: Option<Control>,
+    client: Option<String>,
+    online: Option<bool>,
+    slow: Option<Awaited>,
+    by: Option<f64>,
 }
 
 /// The line that gives an input, if it is one that a line can give.
 pub fn write_input(out: &mut impl Write, tick: Tick, input: &Input) -> io::Result<()> {
-    let line = match input {
+    let fields = match input {
         Input::Signal { to, signal, args } => {
-            let args: Vec<_> = args.iter().map(PlainJson).collect();
-            json!({ "tick": tick, "to": to, "signal": signal, "args": args })
+            vec![("to", json!(to)), ("signal", json!(signal)), ("args", json!(args))]
         }
         Input::Set { agent, variable, value } => {
-            json!({ "tick": tick, "to": agent, "set": { variable: PlainJson(value) } })
+            vec![("to", json!(agent)), ("set", json!({ variable: PlainJson(value) }))]
         }
-        Input::Control(control) => json!({ "tick": tick, "control": control }),
+        Input::Control(control) => vec![("control", json!(control))],
+        Input::Presence { name, online } => {
+            vec![("client", json!(name)), ("online", json!(online))]
+        }
         _ => return Ok(()),
     };
-    write_line(out, &line)
+    write_fields(out, tick, fields)
+}
+
+pub(crate) fn write_prompt(out: &mut impl Write, tick: Tick, prompt: &Prompt) -> io::Result<()> {
+    match prompt {
+        Prompt::Input(input) => write_input(out, tick, input),
+        &Prompt::Slow(awaited, seconds) => write_fields(
+            out,
+            tick,
+            vec![("slow", json!(awaited)), ("by", json!(Value::Number(seconds)))],
+        ),
+    }
+}
+
+/// In the order in which people write them, and without those that say nothing.
+fn write_fields(
+    out: &mut impl Write,
+    tick: Tick,
+    mut fields: Vec<(&str, serde_json::Value)>,
+) -> io::Result<()> {
+    fields.retain(|(_, value)| !value.is_null() && *value != json!([]));
+    write!(out, "{{\"tick\":{tick}")?;
+    fields.iter().try_for_each(|(name, value)| write!(out, ",\"{name}\":{value}"))?;
+    writeln!(out, "}}")
 }
 
 /// The inputs in a file of JSON lines, in the order of their ticks. They are good if the report has
 /// no errors.
-pub fn read_inputs(show: &Show, path: &str, bytes: &[u8]) -> (Vec<(Tick, Input)>, Report) {
-    let (mut sources, mut diagnostics, mut inputs) =
-        (Sources::default(), Diagnostics::default(), Vec::new());
-    if let Some(file) = sources.add_saved(path, bytes, &mut diagnostics) {
-        let text = sources.text(file);
-        for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
-            let start = line.as_ptr().addr() - text.as_ptr().addr();
-            let span = Span::new(file, start..start + line.len());
-            match read_input(show, line, span, &mut diagnostics) {
-                Ok(read) => inputs.extend(read),
-                Err(message) => diagnostics.error(span, message),
-            }
+pub fn read_inputs(show: &Show, path: &str, bytes: &[u8]) -> (Vec<(Tick, Prompt)>, Report) {
+    let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+    let hears = |signal: &str| show.script().is_some_and(|story| story.hears(signal));
+    let file = sources.add_saved(path, bytes, &mut diagnostics);
+    let prompts = file.map(|file| {
+        read_lines((&show.program, &hears), (file, sources.text(file)), &mut diagnostics)
+    });
+    (prompts.unwrap_or_default(), Report::new(Arc::new(sources), diagnostics))
+}
+
+/// A program, and which signals something besides its actions takes notice of.
+type Audience<'a> = (&'a Program, &'a dyn Fn(&str) -> bool);
+
+pub(crate) fn read_lines(
+    audience: Audience,
+    (file, text): (FileId, &str),
+    diagnostics: &mut Diagnostics,
+) -> Vec<(Tick, Prompt)> {
+    let mut prompts = Vec::new();
+    for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        let start = line.as_ptr().addr() - text.as_ptr().addr();
+        let span = Span::new(file, start..start + line.len());
+        match read_input(audience, line, span, diagnostics) {
+            Ok(read) => prompts.extend(read),
+            Err(message) => diagnostics.error(span, message),
         }
     }
-    inputs.sort_by_key(|(tick, _)| *tick);
-    (inputs, Report::new(Arc::new(sources), diagnostics))
+    prompts.sort_by_key(|(tick, _)| *tick);
+    prompts
 }
 
 fn read_input(
-    show: &Show,
+    (program, hears): Audience,
     line: &str,
     span: Span,
     diagnostics: &mut Diagnostics,
-) -> Result<Vec<(Tick, Input)>, String> {
+) -> Result<Vec<(Tick, Prompt)>, String> {
     // An array would be taken for the same fields in order.
     if !line.starts_with('{') {
         return Err(
@@ -170,34 +216,39 @@ fn read_input(
     if line.tick < 0.0 || line.tick.fract() != 0.0 {
         return Err("tick must be a whole number, from 0".into());
     }
-    let inputs = match line {
-        InputLine { signal: Some(signal), set: None, control: None, .. } => {
-            let signals = &show.program.signals;
-            if signals.get(&signal).is_none()
-                && !show.script().is_some_and(|story| story.hears(&signal))
-            {
+    const KINDS: &str = r#"an input has one of "signal" (with "args"), "set", "control", "client" (with "online") and "slow" (with "by")"#;
+    let InputLine { tick, to, signal, args, set, control, client, online, slow, by } = line;
+    let tick = Tick(tick as u64);
+    let inputs = match (to, (signal, args), set, control, (client, online), (slow, by)) {
+        (to, (Some(signal), args), None, None, (None, None), (None, None)) => {
+            if program.signals.get(&signal).is_none() && !hears(&signal) {
                 let warning =
                     Diagnostic::warning(span, format!("no action takes the signal {signal}"));
-                diagnostics.push(warning.maybe_hint(did_you_mean(&signal, signals.iter())));
+                diagnostics.push(warning.maybe_hint(did_you_mean(&signal, program.signals.iter())));
             }
-            vec![Input::Signal { to: line.to, signal, args: line.args.unwrap_or_default() }]
+            vec![Input::Signal { to, signal, args: args.unwrap_or_default() }]
         }
-        InputLine { signal: None, args: None, set: Some(values), control: None, .. } => {
-            let agent = line.to.unwrap_or(dramaturg_script::names::SYSTEM.into());
+        (to, (None, None), Some(values), None, (None, None), (None, None)) => {
+            let agent = to.unwrap_or(dramaturg_script::names::SYSTEM.into());
             values
                 .into_iter()
                 .map(|(variable, value)| Input::Set { agent: agent.clone(), variable, value })
                 .collect()
         }
-        InputLine {
-            to: None, signal: None, args: None, set: None, control: Some(control), ..
-        } => vec![Input::Control(control)],
-        _ => {
-            return Err(r#"an input has one of "signal" (with "args"), "set" and "control""#.into());
+        (None, (None, None), None, Some(control), (None, None), (None, None)) => {
+            vec![Input::Control(control)]
         }
+        (None, (None, None), None, None, (Some(name), Some(online)), (None, None)) => {
+            vec![Input::Presence { name, online }]
+        }
+        (None, (None, None), None, None, (None, None), (Some(awaited), Some(seconds))) => {
+            return match (0.0..=NEVER).contains(&seconds) {
+                true => Ok(vec![(tick, Prompt::Slow(awaited, seconds))]),
+                false => Err(format!("by must be from 0 to {NEVER} seconds")),
+            };
+        }
+        _ => return Err(KINDS.into()),
     };
-    inputs
-        .into_iter()
-        .map(|input| show.check_input(&input).map(|()| (Tick(line.tick as u64), input)))
-        .collect()
+    let checked = |input| check_input(program, &input).map(|()| (tick, input.into()));
+    inputs.into_iter().map(checked).collect()
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use dramaturg_ape::Service;
 use dramaturg_causality::Sample;
 use dramaturg_world::{Command, Input, Outcome, Output, RequestId, Tick, ticks_in};
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::story::MEDIATOR;
@@ -22,6 +23,36 @@ pub struct Mishaps {
     pub loss: f64,
 }
 
+/// What a show waits to hear of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Awaited {
+    /// The ends of those with `done=`.
+    Commands,
+    /// The replies to requests.
+    Services,
+}
+
+/// Something that is done to a rehearsal in one tick.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Prompt {
+    Input(Input),
+    /// What is asked from this tick on is answered so many seconds late.
+    Slow(Awaited, f64),
+}
+
+impl From<Input> for Prompt {
+    fn from(input: Input) -> Self {
+        Prompt::Input(input)
+    }
+}
+
+impl Prompt {
+    pub fn into_input(self) -> Option<Input> {
+        if let Prompt::Input(input) = self { Some(input) } else { None }
+    }
+}
+
 pub struct Rehearsal {
     pub engine: Engine,
     pub mishaps: Mishaps,
@@ -32,12 +63,14 @@ pub struct Rehearsal {
     minute: i64,
     /// What the coming ticks will be given.
     inputs: BTreeMap<Tick, Vec<Input>>,
+    slowness: BTreeMap<(Awaited, Tick), f64>,
+    /// Without them, it is given only what is scheduled.
+    pub(crate) has_stand_ins: bool,
 }
 
 impl Rehearsal {
     /// `start_ms` is the instant of tick 0. Its clients and devices are there from the start.
     pub fn new(show: Arc<Show>, seed: u64, start_ms: i64) -> Self {
-        let calendar = show.calendar();
         let names = show.clients().iter().map(|client| &*client.name).chain(show.devices().names());
         let clients = names.map(|name| Input::Presence { name: name.into(), online: true });
         let services = Service::ALL
@@ -46,13 +79,33 @@ impl Rehearsal {
             .chain([dramaturg_causality::SERVICE, MEDIATOR]);
         let services = Input::Services(services.map(String::from).collect());
         let inputs = BTreeMap::from([(Tick(0), clients.chain([services]).collect())]);
-        let (engine, minute) = (Engine::new(show, seed), start_ms.div_euclid(MINUTE_MS));
-        Rehearsal { engine, mishaps: Mishaps::default(), seed, calendar, start_ms, minute, inputs }
+        let bare = Self::bare(Engine::new(show, seed));
+        let minute = start_ms.div_euclid(MINUTE_MS);
+        Rehearsal { seed, start_ms, minute, inputs, has_stand_ins: true, ..bare }
+    }
+
+    /// With no wall clock, clients or services.
+    pub(crate) fn bare(engine: Engine) -> Self {
+        Rehearsal {
+            calendar: engine.show().calendar(),
+            engine,
+            mishaps: Mishaps::default(),
+            seed: 0,
+            start_ms: 0,
+            minute: 0,
+            inputs: BTreeMap::new(),
+            slowness: BTreeMap::new(),
+            has_stand_ins: false,
+        }
     }
 
     /// Has a tick that has not yet run act on an input.
-    pub fn schedule(&mut self, tick: Tick, input: Input) {
-        self.inputs.entry(tick.max(self.engine.next_tick())).or_default().push(input);
+    pub fn schedule(&mut self, tick: Tick, prompt: impl Into<Prompt>) {
+        let tick = tick.max(self.engine.next_tick());
+        match prompt.into() {
+            Prompt::Input(input) => self.inputs.entry(tick).or_default().push(input),
+            Prompt::Slow(awaited, seconds) => _ = self.slowness.insert((awaited, tick), seconds),
+        }
     }
 
     /// The first tick that is at or after an instant.
@@ -72,7 +125,9 @@ impl Rehearsal {
     /// Jumps over the ticks in which nothing would happen, but not past `until`.
     pub fn skip_idle(&mut self, until: Tick) {
         let next_input = self.inputs.keys().next().copied().unwrap_or(until);
-        self.engine.skip_idle(until.min(next_input).min(self.tick_at(self.minute * MINUTE_MS)));
+        let next_minute =
+            if self.has_stand_ins { self.tick_at(self.minute * MINUTE_MS) } else { until };
+        self.engine.skip_idle(until.min(next_input).min(next_minute));
     }
 
     /// Runs a tick. Commands finish, and an APE and the causal engine answer, at once, as the next
@@ -93,7 +148,7 @@ impl Rehearsal {
         let tick = self.engine.next_tick();
         let mut inputs = self.inputs.remove(&tick).unwrap_or_default();
         let first = self.minute;
-        while self.tick_at(self.minute * MINUTE_MS) <= tick {
+        while self.has_stand_ins && self.tick_at(self.minute * MINUTE_MS) <= tick {
             self.minute += 1;
         }
         if self.minute != first {
@@ -108,13 +163,15 @@ impl Rehearsal {
             let Some(request) = command.done.filter(|&request| !answered(request)) else {
                 continue;
             };
-            let seconds = self.lateness(request).unwrap_or(f64::INFINITY);
+            let seconds =
+                self.lateness(request, (Awaited::Commands, output.tick)).unwrap_or(f64::INFINITY);
             let outcome =
                 if seconds > command.timeout { Outcome::Timeout } else { Outcome::Ok(None) };
             self.reply(output.tick, seconds.min(command.timeout), request, outcome);
         }
         for (request, asking) in output.requests.iter().zip(self.engine.askings(&output.requests)) {
-            let Some(seconds) = self.lateness(request.id).filter(|_| !answered(request.id)) else {
+            let lateness = self.lateness(request.id, (Awaited::Services, output.tick));
+            let Some(seconds) = lateness.filter(|_| !answered(request.id)) else {
                 continue;
             };
             if let Some(verdict) = self.engine.sample(request.id).map(Sample::judge) {
@@ -151,10 +208,12 @@ impl Rehearsal {
     }
 
     /// By how many seconds a reply is late, unless it is lost.
-    fn lateness(&self, request: RequestId) -> Option<f64> {
+    fn lateness(&self, request: RequestId, asked: (Awaited, Tick)) -> Option<f64> {
+        let slowness = self.slowness.range((asked.0, Tick(0))..=asked).next_back();
         let hash = xxh3_64_with_seed(&request.number.to_le_bytes(), self.seed);
         let [lost, late] =
             [hash >> 32, hash & 0xFFFF_FFFF].map(|half| half as f64 / (1u64 << 32) as f64);
-        (lost >= self.mishaps.loss).then_some(late * self.mishaps.delay)
+        (lost >= self.mishaps.loss)
+            .then_some(late * self.mishaps.delay + slowness.map_or(0.0, |(_, seconds)| *seconds))
     }
 }

@@ -9,7 +9,7 @@ use dramaturg_discourse::{Discourse, DiscourseDialect, Treatment};
 use dramaturg_qualitative::{ProcessDialect, Processes};
 use dramaturg_script::limits::value_refusal;
 use dramaturg_script::names::Form;
-use dramaturg_script::vocabulary::Table;
+use dramaturg_script::vocabulary::{Table, Vocabulary};
 use dramaturg_script::{Client, Context, Dialect, Program, Value};
 use dramaturg_source::{Bundle, Diagnostic, Files, Report, did_you_mean};
 use dramaturg_world::{Extension, Input};
@@ -52,7 +52,24 @@ impl Show {
         Self::compile_with(files, main, &mut [])
     }
 
-    /// The same, with dialects that have nothing to run.
+    /// The elements, calls and parts that any show is compiled with.
+    pub fn vocabulary() -> Vocabulary {
+        struct Witness(Option<Vocabulary>);
+        impl Dialect for Witness {
+            fn table(&self) -> &'static Table {
+                &Table::EMPTY
+            }
+
+            fn compile(&mut self, context: &mut Context) {
+                self.0 = Some(context.vocabulary().clone());
+            }
+        }
+        let (empty, mut witness) = (Bundle::single("<show/>"), Witness(None));
+        Self::compile_with(&empty, &empty.main, &mut [&mut witness]);
+        witness.0.expect("every dialect is asked to compile")
+    }
+
+    /// Compiles a show with further dialects, which have nothing to run.
     pub(crate) fn compile_with(
         files: &dyn Files,
         main: &str,

@@ -8,6 +8,7 @@ use dramaturg_engine::{Control, Engine, Input, SEMANTICS_VERSION, Show, Tick};
 use dramaturg_journal::{Entry, Epoch, Fresh, Link, Record, StoredShow, UnixMs};
 
 use crate::clock::Clock;
+use crate::preset::PRESET;
 use crate::tick::unrecorded_ticks;
 use crate::{Effect, Ending, Live, Notice, Now};
 
@@ -86,7 +87,7 @@ impl Live {
         self.show = show;
         self.opens = true;
         // No checkpoint would name the unedited show, so it would not be kept for a replay.
-        if self.phase == Phase::Waiting {
+        if self.phase == Phase::Waiting && !self.ledger.running {
             self.begin_again(now);
         }
     }
@@ -188,6 +189,9 @@ impl Live {
         let aged = history.into_iter().map(|(link, it)| (link, age(&it), it.entry));
         self.delivery.resume(now.instant, &self.ledger, aged);
         self.effects.extend(self.engine.open_requests().into_iter().map(Effect::Ask));
+        if self.ledger.epoch == PRESET {
+            return self.begin_preset(now);
+        }
         self.down_since = Some(UnixMs(now.wall.0 - down.as_millis() as i64));
         self.first_new_tick = Tick(self.engine.next_tick().0 + unrecorded_ticks(&self.show));
         self.record(now, Entry::Begin { semantics: SEMANTICS_VERSION, fresh: None }, None);

@@ -30,7 +30,12 @@ pub struct Opening {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Start {
-    Resumed { tick: Tick, down: Duration },
+    Resumed {
+        tick: Tick,
+        down: Duration,
+    },
+    /// From a state that was made for it, and not one that it left.
+    Preset(Tick),
     Afresh(Afresh),
 }
 
@@ -49,6 +54,7 @@ impl fmt::Display for Start {
             Start::Resumed { tick, down } => {
                 write!(f, "resuming at tick {tick}, after {:.1} s down", down.as_secs_f64())
             }
+            Start::Preset(tick) => write!(f, "rehearsing from tick {tick}"),
             Start::Afresh(Afresh::NotRunning) => write!(f, "starting afresh"),
             Start::Afresh(Afresh::DownTooLong(down)) => {
                 write!(f, "starting afresh: {} s down is too long to resume", down.as_secs())
@@ -130,7 +136,9 @@ pub(crate) fn survey(
     let (start, next_tick, engine, diverged) = match caught_up {
         Ok((down, (engine, diverged))) => {
             let tick = engine.next_tick();
-            (Start::Resumed { tick, down }, tick, Some(engine), diverged)
+            let is_preset = history.ledger.epoch == crate::preset::PRESET;
+            let start = if is_preset { Start::Preset(tick) } else { Start::Resumed { tick, down } };
+            (start, tick, Some(engine), diverged)
         }
         Err(why) => (Start::Afresh(why), first_fresh_tick(&history, show), None, None),
     };

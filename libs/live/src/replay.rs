@@ -7,6 +7,7 @@ use dramaturg_journal::{
     Archive, Checkpoint, Checksum, Damage, Entry, Fresh, Link, Name, Record, Records, Sequence,
 };
 
+use crate::preset::PRESET;
 use crate::rerun::{compile, next_tick, restore};
 
 /// Something that a replay comes across.
@@ -18,6 +19,10 @@ pub enum Step<'a> {
     Jump(Tick),
     /// What follows was recorded under another version of the engine's semantics, and may differ.
     Semantics(u32),
+    /// A fresh start, with this seed.
+    Start(u64),
+    /// A record that is about to be run, from where the engine is.
+    Ahead(&'a Engine, &'a Entry),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -128,7 +133,12 @@ impl Player<'_> {
             && !matches!(record.entry, Entry::Begin { fresh: Some(_), .. })
         {
             match compile(self.archive, show) {
-                Ok(show) => self.engine = Some(Engine::starting_at(show, seed, first)),
+                Ok(show) => {
+                    self.engine = Some(Engine::starting_at(show, seed, first));
+                    if first >= self.start {
+                        self.tell(Step::Start(seed))?;
+                    }
+                }
                 Err(damage) => {
                     self.head = None;
                     self.tell(Step::Damage(&damage))?;
@@ -166,7 +176,7 @@ impl Player<'_> {
             Ok((engine, checkpoint)) => {
                 let tick = engine.next_tick();
                 (self.head, self.engine) = (Some(checkpoint.after), Some(engine));
-                if tick > self.start {
+                if tick > self.start && checkpoint.ledger.epoch != PRESET {
                     self.tell(Step::Jump(tick))?;
                 }
                 self.begin(checkpoint.ledger.semantics, None)
@@ -189,12 +199,21 @@ impl Player<'_> {
     fn run(&mut self, link: Link, record: &Record) -> Flow {
         let Some(engine) = &mut self.engine else { return ControlFlow::Continue(()) };
         engine.observe_signals(self.observes);
+        while let Some((output, agrees)) =
+            next_tick(engine, &record.entry, self.start.min(self.end))
+        {
+            if !agrees {
+                return ControlFlow::Break(Err(ReplayError::Output(output.tick)));
+            }
+        }
+        if (self.start..self.end).contains(&engine.next_tick()) {
+            (self.each)(Step::Ahead(engine, &record.entry)).map_break(Ok)?;
+        }
         while let Some((output, agrees)) = next_tick(engine, &record.entry, self.end) {
             if !agrees {
                 return ControlFlow::Break(Err(ReplayError::Output(output.tick)));
-            } else if output.tick >= self.start {
-                (self.each)(Step::Tick(&output)).map_break(Ok)?;
             }
+            (self.each)(Step::Tick(&output)).map_break(Ok)?;
         }
         if engine.next_tick() >= self.end {
             return ControlFlow::Break(Ok(()));

@@ -34,7 +34,10 @@ impl Live {
             return;
         }
         self.muster(now);
-        self.delivery.catch_up(now.instant, || self.engine.catch_up());
+        // While a show waits, its devices are kept safe, and would not stay as they were told to be.
+        if self.phase != Phase::Waiting {
+            self.delivery.catch_up(now.instant, || self.engine.catch_up());
+        }
         match self.phase {
             Phase::Waiting | Phase::Stopped => return self.show_life(now),
             Phase::Running if self.regrouping.is_some() => return self.show_life(now),
@@ -135,7 +138,7 @@ impl Live {
         let mut inputs = Vec::new();
         if mem::take(&mut self.opens) {
             if self.engine.show().bundle() != self.show.bundle() {
-                inputs.push(Input::Reload(self.show.bundle().clone()));
+                inputs.push(self.engine.prepare_reload(self.show.clone()));
                 self.notify(Notice::Reloaded(self.engine.next_tick()));
             }
             inputs.extend(self.ledger.persisted());

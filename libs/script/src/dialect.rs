@@ -7,7 +7,7 @@ use crate::declare::{Loader, clash};
 use crate::program::{ClassId, Client, CodeId, Comparison, NamePattern, Program, TemplateId};
 use crate::syntax;
 use crate::value::{Text, Type, Value};
-use crate::vocabulary::{ElementSpec, Table};
+use crate::vocabulary::{ElementSpec, Table, Vocabulary};
 use crate::xml::{Element, Written};
 
 /// What an extension adds to the language.
@@ -70,6 +70,18 @@ impl<'a> Context<'_, 'a, '_> {
 
     pub fn diagnostics(&mut self) -> &mut Diagnostics {
         &mut self.compiler.diagnostics
+    }
+
+    /// All that the show is being compiled with.
+    pub fn vocabulary(&self) -> &Vocabulary {
+        self.compiler.vocabulary
+    }
+
+    /// In `compile`: lists the author's own cases in the program, each of which then notes that it
+    /// has been reached. That costs no budget, so the show does what it would have done.
+    pub fn mark_cases(&mut self) {
+        let own = self.loader.sources.files().filter(|(_, path)| !crate::is_shipped(path));
+        self.compiler.marked = own.map(|(file, _)| file).collect();
     }
 
     /// Whether something was written in the library, and not by the show's author.

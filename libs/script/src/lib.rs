@@ -10,6 +10,7 @@ mod declare;
 mod dialect;
 pub mod limits;
 pub mod names;
+mod outline;
 pub mod part;
 pub mod program;
 pub mod syntax;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 use dramaturg_source::{Files, Report};
 
 pub use dialect::{Context, Dialect, Formula, Mention};
+pub use outline::Outline;
 pub use program::{Client, Program};
 pub use value::{Text, Type, Value};
 
@@ -48,4 +50,9 @@ pub fn compile(
     program.bundle = loader.bundle;
     let report = Report::new(program.sources.clone(), diagnostics);
     ((!report.has_errors()).then_some(program), report)
+}
+
+/// Whether a source's path is that of a shipped part or of the library, and so names no file.
+pub fn is_shipped(path: &str) -> bool {
+    [declare::LIBRARY, declare::SHIPPED].iter().any(|folder| path.starts_with(folder))
 }

@@ -14,8 +14,8 @@ pub(crate) const KEYWORDS: &[&str] = &[
     "else", "for", "while", "break", "continue", "goto", "return",
 ];
 
-pub(crate) const READ_ONLY: &[&str] =
-    &["SELF", "INDEX", "SENDER", "STATE", "CLOCK", "TICK", "DT", "NOW"];
+/// The names that every script can read, and none can write.
+pub const READ_ONLY: &[&str] = &["SELF", "INDEX", "SENDER", "STATE", "CLOCK", "TICK", "DT", "NOW"];
 
 /// The form in which names are compared.
 pub fn normalized(name: &str) -> Cow<'_, str> {
@@ -30,7 +30,7 @@ pub(crate) fn starts_word(c: char) -> bool {
     c == '_' || unicode_ident::is_xid_start(c)
 }
 
-pub(crate) fn continues_word(c: char) -> bool {
+pub fn continues_word(c: char) -> bool {
     unicode_ident::is_xid_continue(c)
 }
 

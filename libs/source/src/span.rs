@@ -106,6 +106,11 @@ impl Sources {
         }
     }
 
+    /// Each source, with its path. A part has a source for each use.
+    pub fn files(&self) -> impl Iterator<Item = (FileId, &str)> {
+        self.0.iter().zip(0..).map(|(source, id)| (FileId(id), &*source.path))
+    }
+
     pub fn text(&self, file: FileId) -> &str {
         &self.0[file.0 as usize].text
     }

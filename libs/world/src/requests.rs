@@ -111,6 +111,11 @@ impl Requests {
         self.by_key = keyed.collect();
     }
 
+    pub fn for_clients(&self) -> impl Iterator<Item = RequestId> {
+        let rows = self.rows.iter().filter(|(_, (_, row))| row.service.is_none());
+        rows.map(|(&number, &(basis, _))| RequestId { number, basis })
+    }
+
     pub fn for_services(&self) -> impl Iterator<Item = Request> {
         self.rows
             .iter()

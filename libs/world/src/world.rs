@@ -22,7 +22,8 @@ use crate::spatial::Spatial;
 use crate::tick::SHARES;
 use crate::vm::{CacheCounts, Routines, Vm};
 use crate::{
-    AgentState, Command, Extension, Fault, LocalTime, Output, Pose, Request, Stage, Tick, View,
+    AgentState, Command, Extension, Fault, LocalTime, Output, Pose, Request, RequestId, Stage,
+    Tick, View,
 };
 
 /// How the agents are run. It changes nothing but the speed, which is what tests use it to show.
@@ -301,6 +302,16 @@ impl World {
     /// The questions that no service has answered yet.
     pub fn open_requests(&self) -> Vec<Request> {
         self.requests.for_services().collect()
+    }
+
+    /// The commands with `done=` that have not ended.
+    pub fn open_commands(&self) -> impl Iterator<Item = RequestId> {
+        self.requests.for_clients()
+    }
+
+    /// The clients and devices that the show believes to be there.
+    pub fn online(&self) -> &BTreeSet<String> {
+        &self.online
     }
 
     pub fn extension<T: Extension>(&self) -> Option<&T> {

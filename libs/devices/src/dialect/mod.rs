@@ -48,8 +48,9 @@ static TABLE: Table = Table {
     calls: &[],
 };
 
+/// What a venue's file has.
 #[rustfmt::skip]
-static VENUE: [ElementSpec; 2] = [
+pub static VENUE: [ElementSpec; 2] = [
     ElementSpec::new("venue", &[""], "name?", "Where one room has a show's devices."),
     ElementSpec::new("device", &["venue", ""], concat!("name protocol? ", local!()), "What is different here."),
 ];

@@ -11,10 +11,10 @@ pub(super) const SORTS: [&str; 6] = ["command", "signal", "log", "error", "recor
 pub(super) struct Happening {
     pub tick: Tick,
     pub sort: &'static str,
-    from: Text,
+    pub from: Text,
     /// A command's kind.
-    kind: Option<Text>,
-    to: Option<Text>,
+    pub kind: Option<Text>,
+    pub to: Option<Text>,
     pub text: String,
     args: Vec<Value>,
     /// What is waiting for a reply, and the seconds after which a command times out.
@@ -72,7 +72,19 @@ pub(super) fn happenings(output: &Output) -> Vec<Happening> {
     signals.chain(events).chain(requests).collect()
 }
 
+impl Happening {
+    /// Whether it shows outside the engine, so that a recording must account for it.
+    pub fn is_output(&self) -> bool {
+        ["command", "log", "error", "record"].contains(&self.sort)
+    }
+}
+
 impl Pattern {
+    /// An exception that has been raised before ends with a count.
+    pub fn or_repeated(self) -> Self {
+        Pattern { text: WildMatch::new(&format!("{}*", self.text)), ..self }
+    }
+
     pub fn matches(&self, happening: &Happening) -> bool {
         self.sort == happening.sort
             && self.text.matches(&happening.text)

@@ -1,16 +1,17 @@
 //! Runs one test. Steps run ticks only as they need them, so each looks at the last tick and on.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use dramaturg_script::Value;
+use dramaturg_script::program::CodeId;
 use dramaturg_script::value::Shown;
 use dramaturg_source::{Diagnostic, Span};
 use dramaturg_world::{Outcome, Tick, ticks_in};
 
 use super::happening::{Happening, happenings};
-use super::{Action, Answer, Check, LONGEST_TEST, MOST_STEPS, Step, Test};
-use crate::{Rehearsal, Show};
+use super::invariant::{Breach, Vigil};
+use super::{Action, Answer, Check, LONGEST_TEST, MOST_STEPS, Start, Step, Suite, Test};
+use crate::{Engine, Rehearsal};
 
 /// How many of the latest happenings of each sort are kept, for a failure to show.
 const REMEMBERED: usize = 8;
@@ -27,30 +28,70 @@ struct Run<'t> {
     /// A condition that is being watched reads the clock, so no tick can be skipped.
     watches_clock: bool,
     steps: usize,
+    vigils: Vec<Vigil<'t>>,
+    /// The place of an exception, or the name of an invariant, if one has failed the run.
+    fault: String,
 }
 
-pub(super) fn run(show: &Arc<Show>, test: &Test) -> Result<(), Diagnostic> {
-    let mut rehearsal = Rehearsal::new(show.clone(), test.seed, test.start_ms);
+pub(super) struct Failed {
+    pub diagnostic: Diagnostic,
+    pub tick: Tick,
+    /// The same for two runs that go wrong in the same way.
+    pub fault: String,
+}
+
+/// Takes some of a test's steps, from its first, and gives the engine as they leave it.
+pub(super) fn run(suite: &Suite, test: &Test, steps: &[Step]) -> Result<Engine, Box<Failed>> {
+    let show = suite.show.clone();
+    let mut rehearsal = match test.start {
+        Start::Rehearsed { seed, start_ms } => Rehearsal::new(show, seed, start_ms),
+        Start::Fresh { seed, first } => Rehearsal::bare(Engine::starting_at(show, seed, first)),
+        Start::Restored(ref snapshot) => {
+            Rehearsal::bare(Engine::restore(show, snapshot).map_err(|why| {
+                let diagnostic = Diagnostic::error(test.span, why.to_string());
+                Failed { diagnostic, tick: Tick(0), fault: String::new() }
+            })?)
+        }
+    };
     rehearsal.engine.observe_signals(true);
-    let (unclaimed, history, forbidden, answers) = Default::default();
+    let (unclaimed, history, forbidden, answers, fault) = Default::default();
     let mut run = Run {
         test,
+        now: rehearsal.engine.next_tick(),
         rehearsal,
-        now: Tick(0),
         unclaimed,
         history,
         forbidden,
         answers,
         watches_clock: false,
         steps: 0,
+        vigils: suite.invariants.iter().map(|it| Vigil::new(it, suite.show.rate())).collect(),
+        fault,
     };
     // The answers that a test starts with hold for tick 0 too.
-    run.answers.extend(test.steps.iter().map_while(|step| match &step.action {
+    run.answers.extend(steps.iter().map_while(|step| match &step.action {
         Action::Answer(answer) => Some(answer),
         _ => None,
     }));
-    run.tick(test.span)?;
-    run.block(&test.steps)
+    let begun = if run.rehearsal.has_stand_ins { run.tick(test.span) } else { Ok(()) };
+    match begun.and_then(|()| run.block(steps)) {
+        Ok(()) => Ok(run.rehearsal.engine),
+        Err(diagnostic) => Err(Failed { diagnostic, tick: run.now, fault: run.fault }.into()),
+    }
+}
+
+/// Whether a condition holds. If it reads the clock, that is noted.
+fn holds(engine: &mut Engine, code: CodeId, watches_clock: &mut bool) -> Result<bool, String> {
+    let (value, reads_clock) = engine.world.probe(code);
+    *watches_clock |= reads_clock;
+    value.map(|value| value == Value::Bool(true)).map_err(|fault| fault.message().to_owned())
+}
+
+fn missed(check: &Check) -> String {
+    match check {
+        Check::Happens(pattern) => format!("no {} \"{}\" came", pattern.sort, pattern.text),
+        Check::Holds { text, .. } => format!("{text} did not hold"),
+    }
 }
 
 impl<'t> Run<'t> {
@@ -91,6 +132,16 @@ impl<'t> Run<'t> {
                 inputs.iter().for_each(|input| self.rehearsal.schedule(Tick(0), input.clone()));
                 self.tick(span)
             }
+            Action::Play(prompts) => {
+                let first = self.now.0;
+                let counted = |tick: &Tick| Tick(first.saturating_add(tick.0.max(1)));
+                prompts
+                    .iter()
+                    .for_each(|(tick, it)| self.rehearsal.schedule(counted(tick), it.clone()));
+                self.run_to(prompts.last().map_or(self.now, |(tick, _)| counted(tick)), span)
+            }
+            Action::Approach(tick) => self.approach(*tick, span),
+            Action::Checkpoint(_) => Ok(()),
             Action::Wait(seconds) => self.run_to(self.after(*seconds), span),
             Action::WaitUntil(time) => self.run_to(self.next_at(time, span)?, span),
             Action::Expect { check, after, within } => self.expect(span, check, *after, *within),
@@ -141,12 +192,32 @@ impl<'t> Run<'t> {
         Ok(())
     }
 
+    /// Runs the ticks before one. In a recording, they must do nothing that shows.
+    fn approach(&mut self, end: Tick, span: Span) -> Result<(), Diagnostic> {
+        loop {
+            let is_exact = !self.rehearsal.has_stand_ins;
+            if let Some(extra) = self.unclaimed.iter().find(|it| is_exact && it.is_output()) {
+                return Err(self.failure(span, format!("this was not recorded: {extra}"), None));
+            }
+            self.skip_idle(end);
+            if self.rehearsal.engine.next_tick() >= end || self.rehearsal.engine.is_stopped() {
+                return Ok(());
+            }
+            self.tick(span)?;
+        }
+    }
+
     /// Runs the next tick in which anything can happen, or else `last`.
     fn advance(&mut self, last: Tick, span: Span) -> Result<(), Diagnostic> {
-        if !self.watches_clock {
-            self.rehearsal.skip_idle(last);
-        }
+        self.skip_idle(last);
         self.tick(span)
+    }
+
+    fn skip_idle(&mut self, until: Tick) {
+        if !self.watches_clock {
+            let deadlines = self.vigils.iter().filter_map(Vigil::deadline);
+            self.rehearsal.skip_idle(deadlines.fold(until, Tick::min));
+        }
     }
 
     fn tick(&mut self, span: Span) -> Result<(), Diagnostic> {
@@ -172,7 +243,9 @@ impl<'t> Run<'t> {
             }
             self.history.push_back(happening.clone());
         }
-        self.rehearsal.answer(&output, |request| answered.contains(&request));
+        if self.rehearsal.has_stand_ins {
+            self.rehearsal.answer(&output, |request| answered.contains(&request));
+        }
         let is_expected =
             |error: &Happening| self.test.errors.iter().any(|expected| expected.matches(error));
         if let Some(error) = self
@@ -180,13 +253,41 @@ impl<'t> Run<'t> {
             .iter()
             .find(|happening| happening.sort == "error" && !is_expected(happening))
         {
+            self.fault = error.text.split(": ").next().unwrap_or_default().into();
             return Err(self.failure(
                 span,
                 format!("the show raised an exception: {}", error.text),
                 None,
             ));
         }
+        self.keep_watch(output.stopped)?;
         self.enforce()
+    }
+
+    fn keep_watch(&mut self, is_last: bool) -> Result<(), Diagnostic> {
+        let Run { vigils, rehearsal, watches_clock, unclaimed, now, .. } = self;
+        let mut probe = |code| holds(&mut rehearsal.engine, code, watches_clock);
+        let breached = vigils.iter_mut().find_map(|vigil| {
+            let breach = vigil.watch((*now, is_last), unclaimed, &mut probe).err()?;
+            Some((vigil.invariant, vigil.since, breach))
+        });
+        let Some((invariant, since, breach)) = breached else { return Ok(()) };
+        let check = &invariant.check;
+        let mut how = match breach {
+            Breach::Met(found) => format!("this should never happen: {}", self.named(check, found)),
+            Breach::Overdue if invariant.seconds == 0.0 => missed(check),
+            Breach::Overdue => format!("{} within {} s", missed(check), Shown(invariant.seconds)),
+            Breach::Stopped => format!("{} before the show stopped", missed(check)),
+            Breach::Unreadable(reason) => format!("a condition cannot be read: {reason}"),
+        };
+        if let Some(since) = since.filter(|&since| since < self.now) {
+            how += &format!(", counted from {} s", Shown(self.seconds(since)));
+        }
+        self.fault.clone_from(&invariant.name);
+        let message = format!("this invariant is broken: {}", invariant.name);
+        let mut failure = self.explained(invariant.span, message, check);
+        failure.notes.insert(0, how);
+        Err(failure)
     }
 
     fn enforce(&mut self) -> Result<(), Diagnostic> {
@@ -220,11 +321,7 @@ impl<'t> Run<'t> {
                 Ok(self.unclaimed.iter().position(|happening| pattern.matches(happening)))
             }
             Check::Holds { code, .. } => {
-                let (value, reads_clock) = self.rehearsal.engine.world.probe(*code);
-                self.watches_clock |= reads_clock;
-                value
-                    .map(|value| (value == Value::Bool(true)).then_some(0))
-                    .map_err(|fault| fault.message().to_owned())
+                Ok(holds(&mut self.rehearsal.engine, *code, &mut self.watches_clock)?.then_some(0))
             }
         }
     }
@@ -262,18 +359,14 @@ impl<'t> Run<'t> {
                 return Ok(());
             }
             if self.now >= last || self.rehearsal.engine.is_stopped() {
-                let wanted = match check {
-                    Check::Happens(pattern) => {
-                        format!("no {} \"{}\" came", pattern.sort, pattern.text)
-                    }
-                    Check::Holds { text, .. } => format!("{text} did not hold"),
-                };
-                let limit = if self.now >= last {
+                let limit = if !self.rehearsal.has_stand_ins {
+                    "in this tick".into()
+                } else if self.now >= last {
                     format!("within {} s", Shown(within))
                 } else {
                     "before the show stopped".into()
                 };
-                return Err(self.explained(span, format!("{wanted} {limit}"), check));
+                return Err(self.explained(span, format!("{} {limit}", missed(check)), check));
             }
             self.advance(last, span)?;
         }
@@ -300,16 +393,11 @@ impl<'t> Run<'t> {
     /// A failure, with the latest happenings: of one sort if there were any, or else of all.
     fn failure(&self, span: Span, message: String, sort: Option<&str>) -> Diagnostic {
         let clock = self.rehearsal.calendar().local(self.rehearsal.instant_of(self.now));
-        let mut note = format!(
-            "at {} s (tick {}, {:04}-{:02}-{:02} {:02}:{:02})",
-            Shown(self.seconds(self.now)),
-            self.now,
-            clock.year,
-            clock.month,
-            clock.day,
-            clock.hour,
-            clock.minute
-        );
+        let (year, month, day, hour, minute) =
+            (clock.year, clock.month, clock.day, clock.hour, clock.minute);
+        let date = format!(", {year:04}-{month:02}-{day:02} {hour:02}:{minute:02}");
+        let date = if self.rehearsal.has_stand_ins { &*date } else { "" };
+        let mut note = format!("at {} s (tick {}{date})", Shown(self.seconds(self.now)), self.now);
         let sort = sort.filter(|sort| self.history.iter().any(|happening| happening.sort == *sort));
         let shown: Vec<_> = self
             .history

@@ -123,19 +123,26 @@ fn the_law_pages_shows_print_what_follows_them() {
 #[test]
 fn the_testing_pages_examples_work_on_the_starter() {
     let (page, starter) = (read("docs/testing.md"), read("examples/starter/show.xml"));
-    let [("xml", tests), ("json", first_line), ("jsonl", input)] = blocks(&page)[..] else {
+    let [("xml", tests), ("xml", wild), ("sh", _), ("json", first_line), ("jsonl", input)] =
+        blocks(&page)[..]
+    else {
         panic!("the page has other blocks")
     };
     let mut bundle = Bundle::single(starter.as_str());
     bundle.files.insert("show.test.xml".into(), tests.into());
-    let (suite, report) = Suite::compile(&bundle, "show.xml", &["show.test.xml".into()]);
+    bundle.files.insert("wild.test.xml".into(), wild.into());
+    let paths = ["show.test.xml", "wild.test.xml"].map(String::from);
+    let (suite, report) = Suite::compile(&bundle, "show.xml", &paths);
     assert_eq!(report.to_string(), "");
     let suite = suite.unwrap();
     suite.run(&suite.tests[0]).unwrap_or_else(|failure| panic!("{failure}"));
+    let found = suite.unleash(&suite.monkeys[0], 0..20, &mut || ()).unwrap();
+    assert!(found.report.to_string().contains("more than a minute"), "{}", found.report);
 
     let show = compiled(&starter);
     let (inputs, report) = lines::read_inputs(&show, "input", input.as_bytes());
-    assert_eq!((inputs.len(), report.to_string()), (4, String::new()));
+    assert_eq!((inputs.len(), report.to_string()), (6, String::new()));
+    let inputs = crate::harness::inputs_among(inputs);
     let printed = play_every_way(&show, &Run { ticks: 100, inputs, ..Run::default() }).unwrap();
     assert!(printed.starts_with(first_line), "{printed}");
 }

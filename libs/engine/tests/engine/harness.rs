@@ -138,3 +138,7 @@ pub fn seeds(usual: std::ops::Range<u64>) -> std::ops::Range<u64> {
     let (first, end) = range.split_once("..").expect("SEEDS is written as in 0..1000");
     first.parse().unwrap()..end.parse().unwrap()
 }
+
+pub fn inputs_among(prompts: Vec<(Tick, dramaturg_engine::Prompt)>) -> Vec<(Tick, Input)> {
+    prompts.into_iter().filter_map(|(tick, prompt)| Some((tick, prompt.into_input()?))).collect()
+}

@@ -120,6 +120,7 @@ pub fn settings(text: &str, show: &Show) -> Result<Run, String> {
     }
     let (inputs, report) =
         lines::read_inputs(show, "input", comments(text, "input").join("\n").as_bytes());
+    let inputs = crate::harness::inputs_among(inputs);
     if report.has_errors() { Err(report.to_string()) } else { Ok(Run { inputs, ..run }) }
 }
 

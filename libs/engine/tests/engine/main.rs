@@ -11,6 +11,7 @@ mod language;
 mod laws;
 mod limits;
 mod lives;
+mod monkeys;
 mod mutants;
 mod outside;
 mod show_tests;

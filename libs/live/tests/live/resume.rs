@@ -212,7 +212,7 @@ fn a_show_that_is_edited_while_it_waits_replays_without_the_unedited_one() {
     rig.disk.remove(&Name::Show(rig.opening.show.hash));
     assert_eq!(replayed(&rig.disk).unwrap().0, rig.said);
     let _ = replay(&rig.disk, (Tick(0), Tick(9)), &mut |step| {
-        assert!(matches!(step, Step::Tick(_)), "it warns of a show that never ran");
+        assert!(!matches!(step, Step::Damage(_) | Step::Jump(_)), "it warns of what never ran");
         ControlFlow::Continue(())
     });
     assert_eq!(recorded_ticks(&rig.disk), 1);

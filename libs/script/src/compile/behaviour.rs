@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 use super::body::{Body, Label, Role};
 use super::{Compiler, calls, functions};
 use crate::program::{
-    Action, Behaviour, Binary, Builtin, ClassId, CodeId, Comparison, ContextWord, N, Op,
+    Action, Behaviour, Binary, Builtin, Case, ClassId, CodeId, Comparison, ContextWord, N, Op,
     POSE_COLUMNS, SignalId, State, StateId, Timing, Trigger,
 };
 use crate::syntax::{self, Statement};
@@ -73,7 +73,7 @@ impl Compiler<'_> {
             element.get("signal").is_some_and(|signal| ENGINE_SIGNALS.contains(&signal.trim()));
         body.code.owner = state.filter(|_| element.name != "exit");
         params.iter().for_each(|param| _ = body.new_local(param, Type::Any, true));
-        body.cases(element, edge);
+        body.cases(element, state, edge);
         let code = body.finish();
         let behaviour = Behaviour { code: self.add_code(code), state };
 
@@ -165,7 +165,7 @@ impl Compiler<'_> {
 }
 
 impl Body<'_, '_> {
-    fn cases(&mut self, behaviour: &Element, edge: bool) {
+    fn cases(&mut self, behaviour: &Element, state: Option<StateId>, edge: bool) {
         let mut cases: Vec<&Element> = behaviour.children_named("case").collect();
         // Guards beside the cases hold for them all.
         let shared = (!cases.is_empty()).then_some(behaviour);
@@ -190,6 +190,7 @@ impl Body<'_, '_> {
         if let ([case], false) = (&cases[..], edge) {
             let end = self.label();
             shared.into_iter().chain([*case]).for_each(|holder| self.guards(holder, end));
+            self.mark_case(case, (behaviour, state), None);
             self.steps(case);
             return self.place(end);
         }
@@ -216,10 +217,33 @@ impl Body<'_, '_> {
             let end = self.label();
             (self.flow.case, self.accesses.guarded) = ((i, 0), reads);
             self.jump(end, |to| Op::BranchK { test: Comparison::EQ, a: held, k: 0.0, to });
+            self.mark_case(case, (behaviour, state), Some(i + 1));
             self.steps(case);
             self.place(end);
             self.emit(Op::NextCase);
         }
+    }
+
+    fn mark_case(
+        &mut self,
+        case: &Element,
+        (behaviour, state): (&Element, Option<StateId>),
+        number: Option<usize>,
+    ) {
+        if !self.cx.marked.contains(&case.span.file) {
+            return;
+        }
+        let sheet = &self.cx.sheets[self.class.index()];
+        let detail = behaviour.get("signal").or(behaviour.get("id")).map_or("", |it| it.trim());
+        let parts = [
+            Some(sheet.name.to_string()),
+            state.map(|state| format!("state {}", sheet.states[state.index()].0)),
+            Some(format!("{} {detail}", behaviour.name).trim_end().to_owned()),
+            number.filter(|_| case.name == "case").map(|number| format!("case {number}")),
+        ];
+        let name = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        self.emit(Op::Reach { case: self.cx.program.cases.len() as u32 });
+        self.cx.program.cases.push(Case { span: case.span, name, is_reached: false.into() });
     }
 
     fn zero(&mut self) -> N {

@@ -16,7 +16,7 @@ mod syscommand;
 
 use std::collections::BTreeSet;
 
-use dramaturg_source::{Diagnostic, Diagnostics, Span};
+use dramaturg_source::{Diagnostic, Diagnostics, FileId, Span};
 use foldhash::HashMap;
 
 use self::body::{At, Body, Role};
@@ -41,7 +41,9 @@ pub(crate) struct Compiler<'a> {
     /// The parameters that some call of an extension's has been given.
     pub given: BTreeSet<&'static str>,
     pub mentions: Vec<Mention>,
-    vocabulary: &'a Vocabulary,
+    /// The sources whose cases note that they are reached.
+    pub marked: BTreeSet<FileId>,
+    pub vocabulary: &'a Vocabulary,
     functions: Functions,
     facts: Facts,
     /// Each field's type, or `Any` if agents differ.
@@ -77,6 +79,7 @@ impl<'a> Compiler<'a> {
         let mut compiler = Compiler {
             given: BTreeSet::new(),
             mentions: Vec::new(),
+            marked: BTreeSet::new(),
             program,
             diagnostics,
             show,

@@ -14,7 +14,7 @@ use crate::xml::{self, Element, Written};
 
 /// Where the library's files are in a bundle. A show that is compiled from its bundle finds them
 /// there, so a later release's library cannot change what a journal replays.
-const LIBRARY: &str = "@library/";
+pub(crate) const LIBRARY: &str = "@library/";
 
 pub(crate) struct Loader<'f> {
     pub files: &'f dyn Files,

@@ -12,9 +12,9 @@ use std::ops::RangeInclusive;
 
 use dramaturg_source::{Diagnostic, Diagnostics};
 
-pub(crate) use loader::Loader;
+pub(crate) use loader::{LIBRARY, Loader};
 pub(crate) use sheet::Sheet;
-pub(crate) use uses::{expand, folders};
+pub(crate) use uses::{SHIPPED, expand, folders};
 
 use crate::limits::{BUDGETS, DEFAULT_BUDGET, RATES};
 use crate::names::Form;

@@ -3,21 +3,8 @@
 
 use dramaturg_source::{Diagnostic, Diagnostics, suggest};
 
-use crate::vocabulary::Rule;
+use crate::vocabulary::{Rule, allowed_in, is_case};
 use crate::xml::Element;
-
-/// The rules of the elements that can be directly inside one.
-fn allowed_in<'r>(parent: &str, rules: &'r [Rule]) -> impl Iterator<Item = &'r Rule> + Clone {
-    let is_case = is_case(parent, rules);
-    rules.iter().filter(move |rule| {
-        rule.within.contains(&parent) || is_case && rule.within.contains(&"case")
-    })
-}
-
-/// Whether an element can stand for its only case.
-fn is_case(name: &str, rules: &[Rule]) -> bool {
-    rules.iter().any(|rule| rule.name == "case" && rule.within.contains(&name))
-}
 
 /// Ends each element that was never closed before the first child that cannot be inside it.
 pub(super) fn close_unclosed(parent: &mut Element, rules: &[Rule]) {

@@ -15,7 +15,7 @@ use crate::vocabulary::Vocabulary;
 use crate::xml::Element;
 
 /// Where the shipped parts are in a bundle, so that a later release's cannot change a replay.
-const SHIPPED: &str = "@backlot/";
+pub(crate) const SHIPPED: &str = "@backlot/";
 
 struct Expander<'e, 'f> {
     loader: &'e mut Loader<'f>,

@@ -8,6 +8,7 @@ mod table;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use dramaturg_source::{Bundle, Sources, Span};
 
@@ -74,8 +75,19 @@ pub struct Program {
     pub(crate) spawn_names: Vec<NamePattern>,
     /// How many [`Op::Name`]s there are, each of which has a cache.
     pub name_caches: u32,
+    /// Empty, unless a dialect has had them marked.
+    pub cases: Vec<Case>,
     pub sources: Arc<Sources>,
     pub bundle: Bundle,
+}
+
+/// A case that tests may reach. No script can read its flag, so that is no part of a show's state.
+#[derive(Debug)]
+pub struct Case {
+    pub span: Span,
+    /// Its agent, state and behaviour, as an author would name them.
+    pub name: String,
+    pub is_reached: AtomicBool,
 }
 
 /// An `<agent>` element. Those that differ only in their first values share a class.

@@ -249,6 +249,10 @@ pub enum Op {
     Effect {
         effect: u16,
     },
+    /// Notes that the program's `cases[case]` has been reached.
+    Reach {
+        case: u32,
+    },
     /// Sets the rest of the case aside, as the code's `waits[wait]` says.
     Wait {
         wait: u16,

@@ -129,9 +129,9 @@ pub fn core_calls() -> impl Iterator<Item = &'static CallSpec> {
     CALLS.iter().map(|(_, spec)| spec)
 }
 
-/// What may be written in one kind of file.
+/// An element, as it may be written in some places of one kind of file.
 #[derive(Clone, Debug)]
-pub(crate) struct Rule {
+pub struct Rule {
     pub name: &'static str,
     pub within: &'static [&'static str],
     /// Each attribute, and whether it must be there.
@@ -139,28 +139,47 @@ pub(crate) struct Rule {
     pub holds_text: bool,
     /// It can have other attributes too, and any elements.
     pub is_open: bool,
+    pub doc: &'static str,
+}
+
+/// The rules of the elements that can be directly inside one. Of two with one name, the first holds.
+pub fn allowed_in<'r>(parent: &str, rules: &'r [Rule]) -> impl Iterator<Item = &'r Rule> + Clone {
+    let is_case = is_case(parent, rules);
+    rules.iter().filter(move |rule| {
+        rule.within.contains(&parent) || is_case && rule.within.contains(&"case")
+    })
+}
+
+/// Whether an element can stand for its only case.
+pub(crate) fn is_case(name: &str, rules: &[Rule]) -> bool {
+    rules.iter().any(|rule| rule.name == "case" && rule.within.contains(&name))
 }
 
 impl From<&ElementSpec> for Rule {
     fn from(spec: &ElementSpec) -> Self {
         let attributes = spec.attributes.trim_end_matches('…').split_whitespace();
         let attributes = attributes.map(|name| (name.trim_end_matches('?'), !name.ends_with('?')));
-        let ElementSpec { name, within, holds_text, .. } = *spec;
+        let ElementSpec { name, within, holds_text, doc, .. } = *spec;
         let is_open = spec.attributes.ends_with('…');
-        Rule { name, within, attributes: attributes.collect(), holds_text, is_open }
+        Rule { name, within, attributes: attributes.collect(), holds_text, is_open, doc }
     }
 }
 
 /// The core's tables and the dialects' together.
-pub(crate) struct Vocabulary {
+#[derive(Clone)]
+pub struct Vocabulary {
     pub rules: Vec<Rule>,
-    pub calls: Vec<(Form, &'static CallSpec)>,
+    pub(crate) calls: Vec<(Form, &'static CallSpec)>,
     pub library: Vec<(&'static str, &'static str)>,
     pub parts: Vec<(&'static str, &'static str)>,
 }
 
 impl Vocabulary {
-    pub fn new(dialects: &[&mut dyn Dialect]) -> Self {
+    pub fn all_calls(&self) -> impl Iterator<Item = &'static CallSpec> {
+        self.calls.iter().map(|(_, spec)| *spec)
+    }
+
+    pub(crate) fn new(dialects: &[&mut dyn Dialect]) -> Self {
         let mut rules: Vec<Rule> = ELEMENTS.iter().map(Rule::from).collect();
         let mut calls: Vec<_> = CALLS.iter().map(|(form, spec)| (*form, spec)).collect();
         for (dialect, extension) in dialects.iter().zip(0..) {
@@ -178,6 +197,7 @@ impl Vocabulary {
                 attributes: attributes.iter().map(|p| (p.name, p.count == Count::One)).collect(),
                 holds_text: !text.is_empty(),
                 is_open: false,
+                doc: spec.doc,
             })
         }));
         let library = dialects.iter().flat_map(|dialect| dialect.library()).copied().collect();

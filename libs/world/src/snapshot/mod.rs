@@ -9,13 +9,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use dramaturg_script::{Text, Value};
 use serde::{Deserialize, Serialize};
 
-use crate::CauseId;
 use crate::agenda::TriggerState;
 use crate::clock::Clock;
 use crate::fault::Folds;
 use crate::mail::{Message, Post};
 use crate::requests::Requests;
 use crate::world::{Kept, Phase};
+use crate::{CauseId, Tick};
 
 /// The version of the format that is written, and the oldest that is still read.
 const VERSION: u32 = 1;
@@ -138,6 +138,10 @@ pub enum SnapshotError {
 }
 
 impl Snapshot {
+    pub fn next_tick(&self) -> Tick {
+        Tick(self.clock.tick)
+    }
+
     /// JSON, with its format's version.
     pub fn to_bytes(&self) -> Vec<u8> {
         serde_json::to_vec(self).expect("a snapshot's maps all have text or numbers for keys")

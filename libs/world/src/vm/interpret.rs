@@ -1,5 +1,7 @@
 //! The interpreter for one agent. It is the reference for what each instruction means.
 
+use std::sync::atomic::Ordering;
+
 use dramaturg_native::Frame;
 use dramaturg_script::program::{CodeId, ContextWord, Op, STATE_COLUMN, V};
 use dramaturg_script::value::List;
@@ -265,6 +267,9 @@ impl Machine<'_> {
                 unbox(n, d, &Value::Vector(self.place(self.get(of))?), Type::Vector)?
             }
             Op::Unbox { d, a, ty } => unbox(n, d, self.get(a), ty)?,
+            Op::Reach { case } => {
+                self.scene.program.cases[case as usize].is_reached.store(true, Ordering::Relaxed)
+            }
             Op::Change { change } => self.change(n, &code.changes[usize::from(change)])?,
             Op::Effect { effect } => {
                 self.effect(n, &code.effects[usize::from(effect)], code.spans[pc])?

@@ -51,6 +51,16 @@ impl Folder {
         Ok(Folder { path: path.into(), lock: Some(lock) })
     }
 
+    /// Makes a journal of these files, in place of any that is there, and of its tables.
+    pub fn replace(path: &Path, files: &[(Name, Vec<u8>)]) -> io::Result<()> {
+        let folder = Folder::lock(path)?;
+        folder.names().into_iter().try_for_each(|name| folder.remove(name))?;
+        if path.join(TABLES).exists() {
+            fs::remove_dir_all(path.join(TABLES))?;
+        }
+        files.iter().try_for_each(|(name, bytes)| folder.put(*name, bytes))
+    }
+
     /// Fails once the folder has been deleted. Open files would go on taking writes that nobody
     /// can read, and a new folder of that name may be another run's.
     pub(crate) fn check_held(&self) -> io::Result<()> {

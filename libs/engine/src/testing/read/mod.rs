@@ -1,37 +1,24 @@
 //! Reads files of tests. It is a dialect, so that their expressions are compiled against the show.
 
+mod monkey;
+mod recording;
+mod table;
+
+use std::collections::BTreeMap;
+
 use dramaturg_script::names::{Form, SYSTEM};
-use dramaturg_script::vocabulary::{ElementSpec, Table};
+use dramaturg_script::vocabulary::Table;
 use dramaturg_script::xml::{Element, Written};
 use dramaturg_script::{Context, Dialect, Type, Value};
-use dramaturg_source::{Diagnostic, Span, did_you_mean};
+use dramaturg_source::{Diagnostic, Diagnostics, Span, decode_table, did_you_mean};
 use dramaturg_world::{Control, Input, Outcome};
 use wildmatch::WildMatch;
 
+pub use self::table::ELEMENTS;
 use super::happening::{Pattern, SORTS};
-use super::{Action, Answer, Check, LONGEST_TEST, Step, Test};
-use crate::Calendar;
-
-const STEP: &[&str] = &["test", "repeat", "never"];
-const INPUT: &[&str] = &["test", "repeat", "never", "together"];
-
-#[rustfmt::skip]
-const ELEMENTS: &[ElementSpec] = &[
-    ElementSpec::new("tests", &[""], "", "A file of tests."),
-    ElementSpec::new("function", &["", "tests"], "name params?", "ASL that conditions can call.").with_text(),
-    ElementSpec::new("test", &["", "tests"], "name start? seed?", "One run of the show, from its start."),
-    ElementSpec::new("send", INPUT, "to? signal args?", "Runs a tick with a signal."),
-    ElementSpec::new("set", INPUT, "agent variable value", "Runs a tick with a variable set."),
-    ElementSpec::new("client", INPUT, "name online", "Runs a tick in which a client comes or goes."),
-    ElementSpec::new("stop", INPUT, "", "Runs a tick that stops the show."),
-    ElementSpec::new("restart", INPUT, "", "Runs a tick that restarts the show."),
-    ElementSpec::new("together", STEP, "", "Runs one tick with several inputs."),
-    ElementSpec::new("wait", STEP, "time? until?", "Lets time pass."),
-    ElementSpec::new("expect", STEP, "command? signal? log? error? record? request? that? kind? from? to? args? after? within?", "Runs until something happens."),
-    ElementSpec::new("never", STEP, "command? signal? log? record? request? that? kind? from? to? args? for?", "Fails if something happens."),
-    ElementSpec::new("repeat", STEP, "times", "Does its steps again and again."),
-    ElementSpec::new("answer", STEP, "command? request? kind? from? to? args? after? outcome? value?", "Says how commands end, or what a service answers."),
-];
+use super::invariant::{Duty, Invariant};
+use super::{Action, Answer, Check, LONGEST_TEST, Monkey, Start, Step, Test};
+use crate::{Calendar, lines};
 
 /// How long an expectation waits unless it says.
 const DEFAULT_WITHIN: f64 = 1.0;
@@ -39,6 +26,14 @@ const DEFAULT_WITHIN: f64 = 1.0;
 pub(super) struct Reader<'a> {
     pub paths: &'a [String],
     pub tests: Vec<Test>,
+    pub monkeys: Vec<Monkey>,
+    pub invariants: Vec<Invariant>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(paths: &'a [String]) -> Self {
+        Reader { paths, tests: Vec::new(), monkeys: Vec::new(), invariants: Vec::new() }
+    }
 }
 
 impl Dialect for Reader<'_> {
@@ -46,22 +41,33 @@ impl Dialect for Reader<'_> {
         &Table::EMPTY
     }
 
-    fn compile(&mut self, _: &mut Context) {}
+    fn compile(&mut self, context: &mut Context) {
+        context.mark_cases();
+    }
 
     /// Tests come after the behaviours, because only those say which agents can be spawned.
     fn finish(&mut self, context: &mut Context) {
         let zone = context.program().timezone.as_ref().map(|(zone, _)| zone.as_str());
         let Ok(calendar) = Calendar::new(zone) else { return };
-        for path in self.paths {
-            let root = context.xml(path, ELEMENTS);
+        let files = self.paths.iter().map(|path| (path, context.xml(path, ELEMENTS)));
+        let files: Vec<(&String, Element)> = files.collect();
+        let all = files.iter().flat_map(|(path, root)| {
             let listed = root.children_named("tests").flat_map(|tests| &tests.children);
-            let (functions, tests): (Vec<_>, Vec<_>) =
-                listed.chain(&root.children).partition(|element| element.name == "function");
-            functions.into_iter().for_each(|function| context.function(function));
-            for element in tests.into_iter().filter(|element| element.name == "test") {
-                let mut reading =
-                    Reading { context, calendar: &calendar, errors: Vec::new(), checks: 0 };
-                self.tests.push(reading.test(element, path));
+            listed.chain(&root.children).map(move |element| (*path, element))
+        });
+        let (functions, others): (Vec<_>, Vec<_>) = all.partition(|it| it.1.name == "function");
+        functions.into_iter().for_each(|(_, function)| context.function(function));
+        let has_invariants = others.iter().any(|(_, element)| element.name == "invariant");
+        let (errors, checkpoints) = Default::default();
+        let mut reading = Reading { context, calendar: &calendar, errors, checks: 0, checkpoints };
+        for (path, element) in others {
+            reading.checks = usize::from(has_invariants);
+            match &*element.name {
+                "test" => self.tests.push(reading.test(element, path)),
+                "recording" => self.tests.extend(reading.recording(element, path)),
+                "monkey" => self.monkeys.push(reading.monkey(element, path)),
+                "invariant" => self.invariants.extend(reading.invariant(element)),
+                _ => {}
             }
         }
     }
@@ -72,6 +78,11 @@ struct Reading<'r, 'c, 'a, 'f> {
     calendar: &'r Calendar,
     errors: Vec<Pattern>,
     checks: usize,
+    checkpoints: BTreeMap<String, Span>,
+}
+
+fn name_of(element: &Element) -> String {
+    element.get("name").map_or("", |name| name.trim()).to_owned()
 }
 
 impl Reading<'_, '_, '_, '_> {
@@ -80,24 +91,90 @@ impl Reading<'_, '_, '_, '_> {
         None
     }
 
-    fn test(&mut self, element: &Element, path: &str) -> Test {
+    fn start_ms(&mut self, element: &Element) -> i64 {
         let start = element.get("start").and_then(|start| match self.calendar.instant(start) {
             Ok(instant) => Some(instant),
             Err(error) => self.error(start.span(), error.to_string()),
         });
+        start.unwrap_or_else(|| self.calendar.default_start())
+    }
+
+    fn test(&mut self, element: &Element, path: &str) -> Test {
+        let seed = element.get("seed").and_then(|seed| self.whole(seed)).unwrap_or(0);
+        let start = Start::Rehearsed { seed, start_ms: self.start_ms(element) };
         let steps = self.steps(element);
         if self.checks == 0 {
             let warning = Diagnostic::warning(element.span, "this test has no <expect> or <never>");
             self.context.diagnostics().push(warning.hint("it can fail only by an exception"));
         }
-        Test {
-            name: element.get("name").map_or("", |name| name.trim()).to_owned(),
-            file: path.to_owned(),
+        let (name, errors) = (name_of(element), std::mem::take(&mut self.errors));
+        Test { name, file: path.to_owned(), span: element.span, start, steps, errors }
+    }
+
+    fn invariant(&mut self, element: &Element) -> Option<Invariant> {
+        let (when, duty) = match &element.children[..] {
+            [duty] if duty.name != "when" => (None, duty),
+            [when, duty] if when.name == "when" && duty.name != "when" => (Some(when), duty),
+            _ => {
+                let message = "an invariant has one <expect> or <never>, after one <when> at most";
+                return self.error(element.span, message);
+            }
+        };
+        if let Some(step) = duty.children.first() {
+            return self.error(step.span, "an invariant has no steps");
+        } else if let Some(time) = duty.get("for").filter(|_| when.is_none()) {
+            return self.error(time.span(), "for is counted from a <when>, and there is none");
+        }
+        let seconds = self.seconds(duty, "within").or(self.seconds(duty, "for")).unwrap_or(0.0);
+        if duty.name == "expect" && when.is_none() && duty.get("that").is_none() && seconds == 0.0 {
+            return self
+                .error(duty.span, "say how often this must happen, with within=\"SECONDS\"");
+        }
+        let (when, check) = (when.map(|when| self.check(when)), self.check(duty)?);
+        Some(Invariant {
+            name: name_of(element),
             span: element.span,
-            seed: element.get("seed").and_then(|seed| self.whole(seed)).unwrap_or(0),
-            start_ms: start.unwrap_or_else(|| self.calendar.default_start()),
-            steps,
-            errors: std::mem::take(&mut self.errors),
+            when: when.map_or(Some(None), |when| when.map(Some))?,
+            duty: if duty.name == "never" { Duty::Never } else { Duty::Expect },
+            check,
+            seconds,
+        })
+    }
+
+    fn checkpoint(&mut self, element: &Element) -> Option<Action> {
+        let name = name_of(element);
+        self.checks += 1;
+        if name.bytes().all(|b| b.is_ascii_digit()) {
+            return self
+                .error(element.span, "a checkpoint needs a name that is not a tick's number");
+        } else if let Some(earlier) = self.checkpoints.insert(name.clone(), element.span) {
+            let error = Diagnostic::error(
+                element.span,
+                format!("there is already a checkpoint named {name}"),
+            );
+            self.context.diagnostics().push(error.related(earlier, "first declared here"));
+        }
+        Some(Action::Checkpoint(name))
+    }
+
+    fn play(&mut self, file: &Written) -> Option<Action> {
+        let (path, bytes) =
+            self.context.files(file, |files, path| (path.to_owned(), files.read(path)));
+        let text = match bytes.map_err(|why| why.to_string()).and_then(|it| decode_table(&it)) {
+            Ok((text, false)) => text,
+            Ok((_, true)) => return self.error(file.span(), format!("{path} is not UTF-8")),
+            Err(why) => return self.error(file.span(), format!("cannot read {path}: {why}")),
+        };
+        let source = self.context.source(&path, text.clone());
+        let mut diagnostics: Diagnostics = std::mem::take(self.context.diagnostics());
+        let program = self.context.program();
+        let prompts = lines::read_lines((program, &|_| false), (source, &text), &mut diagnostics);
+        let is_long = prompts.last().is_some_and(|it| it.0.0 as f64 / program.rate > LONGEST_TEST);
+        *self.context.diagnostics() = diagnostics;
+        match is_long {
+            true => self
+                .error(file.span(), format!("{path} is over the limit of {LONGEST_TEST} seconds")),
+            false => Some(Action::Play(prompts)),
         }
     }
 
@@ -168,14 +245,28 @@ impl Reading<'_, '_, '_, '_> {
                 Action::Never { check: self.check(element)?, during }
             }
             "repeat" => Action::Repeat(self.whole(element.get("times")?)?, self.steps(element)),
+            "checkpoint" => self.checkpoint(element)?,
+            "play" => self.play(element.get("file")?)?,
             "answer" => Action::Answer(self.answer(element)?),
             _ => Action::Give(vec![self.input(element)?]),
         })
     }
 
     fn input(&mut self, element: &Element) -> Option<Input> {
+        let input = self.unchecked_input(element)?;
+        self.checked(input, element.span)
+    }
+
+    fn checked(&mut self, input: Input, span: Span) -> Option<Input> {
+        match crate::show::check_input(self.context.program(), &input) {
+            Ok(()) => Some(input),
+            Err(reason) => self.error(span, reason),
+        }
+    }
+
+    fn unchecked_input(&mut self, element: &Element) -> Option<Input> {
         let text = |name| element.get(name).map(|value| value.trim().to_owned());
-        let input = match &*element.name {
+        Some(match &*element.name {
             "send" => {
                 let signal = self.known_signal(element.get("signal")?)?;
                 Input::Signal {
@@ -187,7 +278,7 @@ impl Reading<'_, '_, '_, '_> {
             "set" => Input::Set {
                 agent: text("agent")?,
                 variable: text("variable")?,
-                value: Value::from_attribute(element.get("value")?),
+                value: Value::from_attribute(element.get("value").map_or("", |value| value)),
             },
             "client" => Input::Presence {
                 name: text("name")?,
@@ -195,11 +286,7 @@ impl Reading<'_, '_, '_, '_> {
             },
             "stop" => Input::Control(Control::Stop),
             _ => Input::Control(Control::Restart),
-        };
-        match crate::show::check_input(self.context.program(), &input) {
-            Ok(()) => Some(input),
-            Err(reason) => self.error(element.span, reason),
-        }
+        })
     }
 
     fn known_signal(&mut self, written: &Written) -> Option<String> {
