@@ -56,7 +56,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
     if let Some(moves) = &exploration.unconfirmed {
         let moves = told(&show, moves);
-        let why = "It may take other timing, a late mediator or a failed step.";
+        let why = "It may take other timing, a late mediator or a failed step. In the model an act can \
+                   come before a step starts; in the show, only the step's `while` is watched after that.";
         return Err(Failure::no_answer(format!(
             "the model has a dead end that `sim` did not confirm:{moves}\n{why}"
         )));

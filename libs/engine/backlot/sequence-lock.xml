@@ -22,6 +22,7 @@
   <param name="penalty" type="number" default="0" min="0">Seconds after a wrong try in which keys do nothing.</param>
   <param name="start" type="signal" default="START">Arms it.</param>
   <param name="stop" type="signal" default="OVER">Switches it off, unless it is solved.</param>
+  <param name="solve" type="signal" default="SOLVE">Opens it with no keys, as an operator might.</param>
   <param name="tell" type="agent" default="{@SELF}">Who hears of tries.</param>
   <param name="done" type="signal" default="SOLVED">Sent for the right one.</param>
   <param name="wrong" type="signal" default="WRONG">Sent for a wrong one.</param>
@@ -64,6 +65,7 @@
         }
       </asl>
     </action>
+    <action signal="{@solve}"><asl>%send(tell, done); %become('solved');</asl></action>
     <action signal="TRY_OVER"><asl>typed = [];</asl></action>
     <action signal="{@stop}"><become state="off"/></action>
   </state>

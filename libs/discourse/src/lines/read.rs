@@ -7,10 +7,10 @@ use dramaturg_script::names::normalized;
 use dramaturg_script::xml::{Element, Written};
 use dramaturg_source::{Diagnostic, Diagnostics, FileId, Span, decode_table};
 
-use super::sheet::{Cell, Flaw, KEY, Rows};
+use super::sheet::{Cell, Flaw, KEY, ROWS_BEFORE_HEADINGS, Rows};
 use super::template::Template;
 use super::{Lines, Wording, folded, lineage};
-use crate::limits::MAX_LINES;
+use crate::limits::{MAX_COLUMNS, MAX_LINES};
 use crate::table::LINE;
 
 /// Columns that are for the people who edit the table.
@@ -53,7 +53,10 @@ impl Lines {
             let first = Span::new(file, 0..text.find('\n').unwrap_or(text.len()));
             let error = Diagnostic::error(first, "this table has no headings");
             let hint = "its first row is key and then the languages, as in key,en,de";
-            context.diagnostics().push(error.hint(hint));
+            let limits = format!(
+                "they must be in its first {ROWS_BEFORE_HEADINGS} rows, with at most {MAX_COLUMNS} columns"
+            );
+            context.diagnostics().push(error.hint(hint).hint(limits));
             return None;
         };
         let mut sheet = Sheet::headed(&headings, file, context.diagnostics())?;

@@ -11,7 +11,7 @@ use crate::limits::MAX_COLUMNS;
 pub(super) const KEY: &str = "key";
 
 /// A title and some notes may come before the headings.
-const ROWS_BEFORE_HEADINGS: usize = 50;
+pub(super) const ROWS_BEFORE_HEADINGS: usize = 50;
 
 pub(super) struct Cell {
     pub text: String,

@@ -1,4 +1,12 @@
 <tests>
+  <test name="an operator can solve it, once">
+    <wait time="1"/>
+    <send to="Pad" signal="SOLVE"/>
+    <expect signal="SOLVED" from="Pad" within="0.1"/>
+    <send to="Pad" signal="SOLVE"/>
+    <never signal="SOLVED" for="1"/>
+  </test>
+
   <test name="a wrong try is refused at its end, and costs a penalty">
     <wait time="1"/>
     <send to="Pad" signal="KEY" args="2"/>

@@ -113,6 +113,9 @@ struct Progress {
     /// The last answer about paths, and when to ask again; never while a request is open.
     reached: Option<Vec<Truth>>,
     reach_at: Option<u64>,
+    /// Agents that were reset in the last tick, and so have forgotten their steps.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    forgetful: Vec<Text>,
     /// The latest act, which the searches and steps that follow are put down to.
     cause: Option<CauseId>,
 }
@@ -122,11 +125,13 @@ pub(crate) struct Teller {
     /// Whom paths are for.
     mover: Mover,
     progress: Option<Progress>,
+    /// More of the forgetful, whose names have not been looked up.
+    reset: Vec<AgentId>,
 }
 
 impl Teller {
     pub fn new(script: Option<Arc<Script>>, mover: Mover) -> Self {
-        Teller { script, mover, progress: None }
+        Teller { script, mover, progress: None, reset: Vec::new() }
     }
 
     pub fn director(&self) -> Option<&Director> {
@@ -234,8 +239,11 @@ impl Extension for Teller {
         1
     }
 
-    fn snapshot(&self, _: View) -> serde_json::Value {
-        let parts = self.script.as_deref().zip(self.progress.as_ref());
+    fn snapshot(&self, view: View) -> serde_json::Value {
+        let mut parts = self.script.as_deref().zip(self.progress.clone());
+        if let Some((_, progress)) = &mut parts {
+            progress.forgetful.extend(self.reset.iter().map(|&agent| view.name(agent).clone()));
+        }
         parts.map(|(script, progress)| stored::store(script, progress)).unwrap_or_default()
     }
 
@@ -246,7 +254,11 @@ impl Extension for Teller {
     }
 
     fn restart(&mut self) {
-        self.progress = None;
+        (self.progress, self.reset) = Default::default();
+    }
+
+    fn forget(&mut self, agent: AgentId) {
+        self.reset.extend(self.director().is_some().then_some(agent));
     }
 
     fn replied(&mut self, request: RequestId, outcome: &Outcome, stage: &mut Stage) {
@@ -290,6 +302,12 @@ impl Extension for Teller {
             ..Progress::default()
         };
         let progress = self.progress.get_or_insert_with(fresh);
+        let names = self.reset.drain(..).map(|agent| stage.view().name(agent).clone());
+        for agent in progress.forgetful.drain(..).chain(names) {
+            if let Some(director) = &mut progress.director {
+                director.start_again(&agent, &script.story, &script.rules);
+            }
+        }
         progress.sense(script, stage);
         progress.ask_about_paths(script, self.mover, stage);
         progress.mediate(messages, from, script, stage);
@@ -366,6 +384,8 @@ impl Extension for Teller {
             script.senses.reaches.is_empty()
                 && progress.begins_at.is_none()
                 && progress.held.is_empty()
+                && progress.forgetful.is_empty()
+                && self.reset.is_empty()
                 && progress.settling.is_empty()
                 && progress.director.as_ref().is_none_or(Director::is_idle)
         })

@@ -15,16 +15,12 @@ struct Stored {
     progress: Progress,
 }
 
-pub(super) fn store(script: &Script, progress: &Progress) -> serde_json::Value {
+pub(super) fn store(script: &Script, progress: Progress) -> serde_json::Value {
     let facts =
         progress.director.iter().flat_map(|director| [director.first_facts(), director.facts()]);
     let names =
         facts.flat_map(Facts::differences).map(|truth| (truth, script.story.say(truth))).collect();
-    serde_json::json!(Stored {
-        numbering: script.story.numbering(),
-        names,
-        progress: progress.clone()
-    })
+    serde_json::json!(Stored { numbering: script.story.numbering(), names, progress })
 }
 
 pub(super) fn restore(script: &Script, state: &serde_json::Value) -> Result<Progress, String> {

@@ -51,7 +51,8 @@ pub fn stubs(files: &Bundle) -> (Vec<(String, String)>, Report) {
     let file = |agent: &str| format!("agent-{}.xml", agent.to_lowercase());
     let includes: String =
         agents.iter().map(|(name, _)| format!("  <include file=\"{}\"/>\n", file(name))).collect();
-    let show = format!("<show>\n  <include file=\"story.xml\"/>\n{includes}</show>\n");
+    let show =
+        format!("<show name=\"Story\">\n  <include file=\"story.xml\"/>\n{includes}</show>\n");
     let agents = agents.iter().map(|(name, actions)| (file(name), agent(name, actions, &model)));
     (
         [("show.xml".into(), show), ("story.xml".into(), story + "</story>\n")]

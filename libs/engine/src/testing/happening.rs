@@ -7,6 +7,9 @@ use wildmatch::WildMatch;
 /// The sorts of thing, each named by the attribute that looks for it.
 pub(super) const SORTS: [&str; 6] = ["command", "signal", "log", "error", "record", "request"];
 
+/// So many characters of its arguments are shown.
+const SHOWN: usize = 160;
+
 #[derive(Clone)]
 pub(super) struct Happening {
     pub tick: Tick,
@@ -86,10 +89,15 @@ impl Pattern {
     }
 
     pub fn matches(&self, happening: &Happening) -> bool {
-        self.sort == happening.sort
+        // A line of another kind than the log's, such as the mediator's, is asked for by its kind.
+        let (sort, kind) = match (self.sort, self.kind.as_deref()) {
+            ("log", Some(kind)) if !SORTS.contains(&kind) => (kind, None),
+            both => both,
+        };
+        sort == happening.sort
             && self.text.matches(&happening.text)
             && self.from.as_ref().is_none_or(|from| from.matches(&happening.from))
-            && self.kind.as_ref().is_none_or(|kind| happening.kind.as_deref() == Some(kind))
+            && kind.is_none_or(|kind| happening.kind.as_deref() == Some(kind))
             && self.to.as_ref().is_none_or(|to| happening.to.as_deref().unwrap_or("*") == to)
             && self.args.as_ref().is_none_or(|args| *args == happening.args)
     }
@@ -104,7 +112,9 @@ impl std::fmt::Display for Happening {
             self.text.replace(char::is_control, " ")
         )?;
         if !self.args.is_empty() {
-            write!(f, " {}", self.args.iter().cloned().collect::<Value>())?;
+            let args = self.args.iter().cloned().collect::<Value>().to_string();
+            let more = if args.chars().count() > SHOWN { "…" } else { "" };
+            write!(f, " {args:.SHOWN$}{more}")?;
         }
         match (&*self.from, &self.to) {
             ("", _) => Ok(()),

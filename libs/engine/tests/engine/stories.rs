@@ -80,6 +80,31 @@ fn each_decision_is_explained_as_the_manual_shows_and_survives_any_snapshot() {
 }
 
 #[test]
+fn a_step_starts_again_when_its_agent_is_reset() {
+    let halt = r#"<action signal="INTERRUPTED"><halt/></action>"#;
+    let reset = r#"<action signal="OOPS"><syscommand>reset {@SELF}</syscommand></action>"#;
+    let printed = played(&reactor(&[(halt, &[halt, reset].concat())]), &[(20, "Engineer", "OOPS")]);
+    assert_in_order(&printed, &["starts again, since Engineer has forgotten it", "is safe"]);
+}
+
+#[test]
+fn a_test_sees_the_shows_constants_and_the_mediators_decisions() {
+    let edit = ("<region name=\"lobby\"", "<const name='N' value='1'/><region name=\"lobby\"");
+    let mut bundle = example("reactor", &[edit]);
+    let tests = r#"<test name="seen">
+          <wait time="{@N}"/><expect that="CLOCK ge N"/><send to="Reactor" signal="TURN"/>
+          <expect log="*threatens*" kind="mediator"/>
+        </test>
+        <test name="unseen"><expect log="the plan has*" within="0.1"/></test>"#;
+    bundle.files.insert("show.test.xml".into(), tests.into());
+    let (suite, report) = Suite::compile(&bundle, "show.xml", &["show.test.xml".into()]);
+    let suite = suite.unwrap_or_else(|| panic!("{report}"));
+    suite.run(&suite.tests[0]).unwrap_or_else(|failure| panic!("{failure}"));
+    let failure = suite.run(&suite.tests[1]).unwrap_err().to_string();
+    assert!(failure.contains("request mediator") && failure.len() < 2000, "{failure}");
+}
+
+#[test]
 fn with_mediation_off_the_dial_strands_the_story() {
     let printed =
         played(&reactor(&[("<story ", "<story policy='off' ")]), &[(30, "Reactor", "TURN")]);

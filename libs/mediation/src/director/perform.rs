@@ -147,6 +147,22 @@ impl Director {
         true
     }
 
+    /// An agent has forgotten the step that it was to say the end of, which is no failure.
+    pub fn start_again(&mut self, agent: &str, story: &Story, rules: &Rules) {
+        let is_its = |running: &mut Running| {
+            let step = rules.role(story, running.act).step.as_ref();
+            rules.agent(running.act) == Some(agent) && step.is_some_and(|step| !step.is_timed)
+        };
+        let forgotten = self.running.extract_if(.., is_its).next();
+        if let Some(Running { act, .. }) = forgotten {
+            self.revision += 1;
+            self.say(format!(
+                "{} starts again, since {agent} has forgotten it",
+                story.say_act(act)
+            ));
+        }
+    }
+
     fn fail(&mut self, act: Act, story: &Story, rules: &Rules) {
         let count = self.failures.entry(act).or_default();
         *count += 1;

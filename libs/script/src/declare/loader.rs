@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::io;
+use std::sync::Arc;
 
 use dramaturg_source::{
     Bundle, Diagnostic, Diagnostics, Files, MAX_FILE_BYTES, Sources, Span, did_you_mean, sibling,
@@ -9,6 +10,7 @@ use dramaturg_source::{
 
 use super::schema;
 use crate::limits::{MAX_CHAIN, MAX_FILES};
+use crate::syntax::Scope;
 use crate::vocabulary::{ElementSpec, Rule, Vocabulary};
 use crate::xml::{self, Element, Written};
 
@@ -21,6 +23,8 @@ pub(crate) struct Loader<'f> {
     pub sources: Sources,
     pub bundle: Bundle,
     pub diagnostics: Diagnostics,
+    /// The show's constants, which its tests can name too.
+    pub scope: Arc<Scope>,
     /// The files that are being read, outermost first.
     chain: Vec<String>,
 }
@@ -53,8 +57,8 @@ impl Files for Bundling<'_> {
 impl<'f> Loader<'f> {
     pub fn new(files: &'f dyn Files, main: &str) -> Self {
         let bundle = Bundle { main: main.to_owned(), ..Bundle::default() };
-        let (sources, diagnostics) = Default::default();
-        Loader { files, sources, bundle, diagnostics, chain: Vec::new() }
+        let (sources, diagnostics, scope) = Default::default();
+        Loader { files, sources, bundle, diagnostics, scope, chain: Vec::new() }
     }
 
     /// The `<show>`, holding the contents of all its files. A file of bare agents gets an empty one.
@@ -82,7 +86,9 @@ impl<'f> Loader<'f> {
         let rules: Vec<Rule> = specs.iter().map(Rule::from).collect();
         let root = self.read(path, None).map(|bytes| self.parse(path, bytes, &rules));
         std::mem::swap(&mut self.diagnostics, diagnostics);
-        root.unwrap_or_default()
+        let mut root = root.unwrap_or_default();
+        super::constants::apply(&mut root, &self.scope, diagnostics);
+        root
     }
 
     /// Lets a dialect read files of its own, starting from one that an attribute names.

@@ -39,6 +39,7 @@ pub(crate) fn expand(
     vocabulary: &Vocabulary,
 ) -> Vec<Claim> {
     let scope = Arc::new(constants::declare(show, &mut loader.diagnostics));
+    loader.scope = scope.clone();
     show.children.retain(|element| element.name != "const");
     if !scope.constants.is_empty() {
         for setting in &mut show.attributes {

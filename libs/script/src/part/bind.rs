@@ -177,6 +177,14 @@ impl<'b> Binder<'b> {
     ) -> (Expr, usize, Written) {
         let span = source.span();
         let ty = if let Kind::Value(ty) = param.kind { ty } else { Type::Text };
+        let name = source.trim();
+        if matches!(param.kind, Kind::Value(Type::Text))
+            && source.scope().is_some_and(|scope| scope.get(name).is_some())
+        {
+            let warning =
+                Diagnostic::warning(span, format!("this is the text {name}, not its value"));
+            self.diagnostics.push(warning.hint(format!("for the constant, write {{@{name}}}")));
+        }
         let mut written = source.resolved(ty != Type::Text, self.diagnostics);
         let value = match (ty, Value::from_attribute(&written)) {
             (Type::Text, _) => {

@@ -63,7 +63,7 @@ impl Parser<'_> {
         self.height += 1;
         if self.height > MAX_EXPRESSION_HEIGHT {
             let message =
-                format!("this expression is over the limit of {MAX_EXPRESSION_HEIGHT} steps");
+                format!("this expression is over the limit of {MAX_EXPRESSION_HEIGHT} terms");
             return self.fail(Diagnostic::error(span, message).hint("work it out in parts"));
         }
         Ok(Expr { kind, span })

@@ -332,7 +332,7 @@ impl Reading<'_, '_, '_, '_> {
             let choices = if element.name == "answer" {
                 "command and request"
             } else {
-                "command, signal, log, record, request and that"
+                "command, signal, log, error, record, request and that"
             };
             return self
                 .error(element.span, format!("<{}> needs exactly one of {choices}", element.name));
