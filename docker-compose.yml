@@ -1,5 +1,5 @@
 # A lab on one machine: `docker-compose up`, and then `docker-compose up -d --scale ape=4`.
-# docs/lab.md has the variables.
+# docs/lab.md has the variables, and docker-compose.standby.yml makes it outlive a failure.
 
 x-dramaturg: &dramaturg
   build:
@@ -8,15 +8,15 @@ x-dramaturg: &dramaturg
     args:
       RUST_IMAGE: ${RUST_IMAGE:-rust:1.95-slim-bookworm}
       BASE_IMAGE: ${BASE_IMAGE:-debian:bookworm-slim}
-  environment:
+  environment: &environment
     DRAMATURG_BUS: nats://nats:4222
     DRAMATURG_TOKEN: ${DRAMATURG_TOKEN:-lab}
     DRAMATURG_OPERATOR_TOKEN: ${DRAMATURG_OPERATOR_TOKEN:-}
     DRAMATURG_VIEWER_TOKEN: ${DRAMATURG_VIEWER_TOKEN:-}
+    DRAMATURG_KEEP_BYTES: ${KEEP_BYTES:-1GiB}
     OTEL_EXPORTER_OTLP_ENDPOINT: http://jaeger:4318
     OTEL_EXPORTER_OTLP_PROTOCOL: http/protobuf
     OTEL_SDK_DISABLED: ${OTEL_SDK_DISABLED:-false}
-  # A service that starts before NATS does ends, and is started again. Waiting only spares the log.
   restart: unless-stopped
   depends_on:
     nats:
@@ -34,15 +34,17 @@ services:
     command: [serve, story, /show]
     ports: ["127.0.0.1:${STORY_PORT:-7700}:7700"]
     volumes:
-      - ${SHOW:-./examples/range}:/show:ro
+      - ${SHOW:-./examples/training}:/show:ro
       - journal:/var/lib/dramaturg
+    # Compose stops a service before those that it depends on, and a show needs them as it stops.
+    depends_on: [nats, bridge, ape, mediator, causal]
 
   console:
     <<: *dramaturg
     command: [serve, console, /show]
     ports: ["127.0.0.1:${CONSOLE_PORT:-7780}:7700"]
     volumes:
-      - ${SHOW:-./examples/range}:/show:ro
+      - ${SHOW:-./examples/training}:/show:ro
 
   ape:
     <<: *dramaturg
@@ -51,13 +53,19 @@ services:
     # Each replica takes any free port: `docker-compose port ape 7700` says which.
     ports: ["127.0.0.1::7700"]
 
-  # For a show that has devices: `SHOW=… docker-compose --profile devices up`.
   bridge:
     <<: *dramaturg
-    profiles: [devices]
     command: [serve, bridge, /show]
+    environment:
+      <<: *environment
+      # The training exercise's. Loopback is the container's own.
+      DRAMATURG_DEVICE_SENSORS_LISTEN: 0.0.0.0:9100
+      DRAMATURG_DEVICE_HOUSE_HOST: ${LIGHTS:-127.0.0.1}
+      DRAMATURG_DEVICE_BEACON_HOST: ${LIGHTS:-127.0.0.1}
+      DRAMATURG_DEVICE_HAZER_HOST: ${LIGHTS:-127.0.0.1}
+    ports: ["127.0.0.1:${BRIDGE_PORT:-9100}:9100/udp"]
     volumes:
-      - ${SHOW:-./examples/range}:/show:ro
+      - ${SHOW:-./examples/training}:/show:ro
 
   planner:
     <<: *dramaturg
@@ -115,7 +123,8 @@ services:
     restart: unless-stopped
     ports: ["127.0.0.1:${PROMETHEUS_PORT:-9090}:9090"]
     volumes:
-      - ./deploy/prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - ./deploy/prometheus/lab.yml:/etc/prometheus/prometheus.yml:ro
+      - ./deploy/prometheus/alerts.yml:/etc/prometheus/alerts.yml:ro
       - metrics:/prometheus
     healthcheck:
       <<: *often

@@ -7,13 +7,14 @@ import json
 import os
 import secrets
 import select
+import signal
 import socket
 import subprocess
 import threading
 import time
 import urllib.request
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -31,13 +32,13 @@ def binary() -> Path:
     return Path(os.environ.get("BINARY", target / "debug" / "dramaturg")).resolve()
 
 
-def until(condition: Callable[[], T | None], what: str) -> T:
+def until(condition: Callable[[], T | None], what: str, every: float = 0.01) -> T:
     """Waits for the condition to give something."""
     deadline = time.monotonic() + PATIENCE
     while not (result := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"gave up waiting for {what}")
-        time.sleep(0.01)
+        time.sleep(every)
     return result
 
 
@@ -73,6 +74,15 @@ class Process:
         """Asks it to end, and returns its exit status."""
         self.process.terminate()
         return self.process.wait(PATIENCE)
+
+    @contextmanager
+    def frozen(self) -> Iterator[None]:
+        """Its connections stay open, as those of a machine that has lost power do."""
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
 
     def said(self) -> str:
         """All that it has written to stderr."""
@@ -136,17 +146,21 @@ class Show(Process):
         super().__init__(folder, port, [binary(), "run", script, *places, *flags])
 
     def replay(self) -> list[dict[str, Any]]:
-        command = [str(binary()), "replay", str(self.journal)]
-        done = subprocess.run(
-            command, capture_output=True, text=True, env=environment(self.folder), check=False
-        )
-        if done.returncode != 0:
-            raise RuntimeError(f"replay failed:\n{done.stderr}")
-        return [json.loads(line) for line in done.stdout.splitlines()]
+        return replay(self.folder, str(self.journal))
+
+
+def replay(folder: Path, *source: str) -> list[dict[str, Any]]:
+    command = [str(binary()), "replay", *source]
+    done = subprocess.run(
+        command, capture_output=True, text=True, env=environment(folder), check=False
+    )
+    if done.returncode != 0:
+        raise RuntimeError(f"replay failed:\n{done.stderr}")
+    return [json.loads(line) for line in done.stdout.splitlines()]
 
 
 class Replica(Process):
-    """One replica of a stateless service, such as an APE."""
+    """One replica of a service, such as an APE."""
 
     def __init__(self, folder: Path, service: str, *flags: str) -> None:
         port = free_port()
@@ -169,12 +183,23 @@ class Relay:
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.address = f"127.0.0.1:{self._listener.getsockname()[1]}"
         self._sockets: list[socket.socket] = []
+        self._is_open = threading.Event()
+        self._is_open.set()
         threading.Thread(target=self._accept, daemon=True).start()
 
     def cut(self) -> None:
         """Breaks every connection, with whatever is on its way. New ones can be made."""
         while self._sockets:
             _hang_up(self._sockets.pop())
+
+    @contextmanager
+    def unplugged(self) -> Iterator[None]:
+        """Nothing passes, and nobody is told. Afterwards what was on its way arrives, late."""
+        self._is_open.clear()
+        try:
+            yield
+        finally:
+            self._is_open.set()
 
     def __enter__(self) -> "Relay":
         return self
@@ -190,11 +215,15 @@ class Relay:
                 threading.Thread(target=self._carry, args=(near,), daemon=True).start()
 
     def _carry(self, near: socket.socket) -> None:
+        self._is_open.wait()
         with suppress(OSError), near, socket.create_connection(self._server) as far:
             self._sockets.append(near)
+            for end in (near, far):
+                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             other = {near: far, far: near}
             while True:
                 for source in select.select([near, far], [], [])[0]:
+                    self._is_open.wait()
                     if not (data := source.recv(1 << 16)):
                         return
                     other[source].sendall(data)

@@ -51,6 +51,20 @@ enter_debian() {
     "${apt[@]}" update
 }
 
+need_promtool() {
+    has promtool && return
+    say "Fetching promtool"
+    if has apt-get; then
+        promtool_from_debian || true
+    fi
+    has promtool || die "the alert rules' tests need promtool on PATH. It comes with Prometheus."
+}
+
+promtool_from_debian() (
+    enter_debian bookworm && "${apt[@]}" download prometheus && dpkg-deb -x prometheus_*.deb . &&
+        install usr/bin/promtool "$tools/bin/"
+)
+
 need_godot() {
     at_least godot 4.2 && return
     say "Fetching Godot"

@@ -44,6 +44,9 @@ pub struct Flags {
     #[arg(long, env = "DRAMATURG_ALLOW_ORIGIN", help_heading = "Clients")]
     #[arg(value_name = "ORIGINS", value_delimiter = ',')]
     allow_origin: Vec<String>,
+
+    #[command(flatten)]
+    tls: crate::tls::Flags,
 }
 
 impl Flags {
@@ -62,7 +65,8 @@ impl Flags {
         if is_shared {
             return Err(Failure::bad_input("two roles have the same token"));
         }
-        Ok(Access { token, operator_token, viewer_token, origins: self.allow_origin.clone() })
+        let (origins, certificate) = (self.allow_origin.clone(), self.tls.certificate()?);
+        Ok(Access { token, operator_token, viewer_token, origins, certificate })
     }
 
     pub fn console(
@@ -112,11 +116,13 @@ pub fn serve(args: &ServeArgs) -> Result<(), Failure> {
         let _telemetry = Telemetry::start("console").map_err(Failure::bad_input)?;
         let listener = Listener::bind(args.listen, args.flags.access()?).await;
         let listener = listener.map_err(Failure::bad_input)?;
-        let bus = crate::bus::connect(&args.bus).await?;
+        let bus = crate::bus::wait_for(&args.bus, &mut signals).await?;
+        signals.heed(&bus, "console", Some(show.name())).await?;
         let console = args.flags.console(&args.show, &show, &args.room, &bus)?;
         let identity = Identity::new("console", "Serves a show's pages").with("show", show.name());
         let _service = Service::announce(&bus, identity).await.map_err(Failure::no_answer)?;
-        eprintln!("the console of {} is at http://{}", show.name(), listener.address());
+        eprintln!("the console of {} is at {}", show.name(), listener.url());
+        crate::systemd::serving();
         listener.serve(console.site(), signals.next()).await;
         Ok(())
     });

@@ -43,6 +43,11 @@ impl Failure {
         }
     }
 
+    /// For someone who has not seen what was printed.
+    pub fn reason(&self) -> Option<&str> {
+        self.message.as_deref().or((self.status == 2).then_some("one of its files does not load"))
+    }
+
     pub fn report(self) -> ExitCode {
         if let Some(message) = self.message {
             eprintln!("error: {message}");

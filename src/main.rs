@@ -24,11 +24,14 @@ mod schema;
 mod send;
 mod serve;
 mod services;
+mod shutdown;
 mod signals;
 mod sim;
 mod sound;
 mod stubs;
+mod systemd;
 mod test;
+mod tls;
 mod train;
 mod verify;
 mod why;
@@ -70,7 +73,7 @@ enum Command {
     /// Write a show to fill in, for an HDDL domain and its problem
     Stubs(stubs::Args),
     /// Run a show live, for clients to connect to
-    Run(run::Args),
+    Run(Box<run::Args>),
     /// Send a signal into a running show
     Send(send::Args),
     /// List a show's devices and which are online; watch them, or fire an output
@@ -91,6 +94,8 @@ enum Command {
     Serve(serve::Args),
     /// List who is on the bus, what each can do, and its load
     Services(services::Args),
+    /// End the shows and services on a bus, in order
+    Shutdown(shutdown::Args),
     /// Print a script with which a shell completes these commands
     Completions(manual::Completions),
     /// Write the man pages
@@ -132,6 +137,7 @@ fn main() -> ExitCode {
         Command::Train(args) => train::run(&args),
         Command::Serve(args) => serve::run(&args),
         Command::Services(args) => services::run(&args),
+        Command::Shutdown(args) => shutdown::run(&args),
         Command::Completions(args) => manual::completions(&args, Cli::command()),
         Command::Man(args) => manual::man(&args, Cli::command()),
     };

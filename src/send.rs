@@ -28,7 +28,8 @@ pub struct Args {
     #[arg(value_parser = unshielded)]
     args: Vec<String>,
 
-    /// Where the show listens [default: 127.0.0.1:7700]
+    /// Where the show listens, with https:// for TLS, and commas between an engine and its standby
+    /// [default: 127.0.0.1:7700]
     #[arg(long, env = "DRAMATURG_CONNECT", value_name = "HOST:PORT")]
     connect: Option<String>,
 

@@ -204,11 +204,13 @@ pub fn serve(args: &ServeArgs) -> Result<(), Failure> {
         let mut signals = Signals::listen().map_err(Failure::no)?;
         let (bus, reporter) =
             (crate::bus::wait_for(&args.bus, &mut signals).await?, printer.reporter());
+        signals.heed(&bus, "sound", Some(show.name())).await?;
         let playing = Playing { show: &show, path: &args.show, flags: &args.flags, bus: &bus };
         let rooms = playing.start(true, |_| false, &reporter).await?;
         let identity = Identity::new("sound", "Plays a show's sound").with("show", show.name());
         let _service = Service::announce(&bus, identity).await.map_err(Failure::no_answer)?;
         reporter.info(format!("serving the sound of {}", show.name()));
+        crate::systemd::serving();
         signals.next().await;
         rooms.stop().await;
         Ok(())

@@ -33,6 +33,9 @@ pub struct Args {
     /// How many calls to work on at once [default: one for each core]
     #[arg(long, env = "DRAMATURG_THREADS", value_name = "N")]
     threads: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    tls: crate::tls::Flags,
 }
 
 /// Serves what `offering` makes until Ctrl-C or SIGTERM, and then finishes the calls in hand.
@@ -45,16 +48,19 @@ pub fn serve(
     let served = runtime.block_on(async {
         let mut signals = Signals::listen().map_err(Failure::no)?;
         let _telemetry = Telemetry::start(name).map_err(Failure::bad_input)?;
-        let access = Access { token: args.token.clone(), ..Access::default() };
+        let (token, certificate) = (args.token.clone(), args.tls.certificate()?);
+        let access = Access { token, certificate, ..Access::default() };
         let listener = Listener::bind(args.listen, access).await.map_err(Failure::bad_input)?;
         let bus = match &args.bus {
             Some(url) => bus::wait_for(url, &mut signals).await?,
             None => Bus::in_process(),
         };
+        signals.heed(&bus, name, None).await?;
         let Offering { identity, jobs, site } = offering(&bus, Threads::new(args.threads)).await?;
         let identity = identity.with("grpc", &listener.address().to_string());
         let worker = Worker::announce(&bus, identity, jobs).await.map_err(Failure::no_answer)?;
-        eprintln!("{name} {} is at http://{}", worker.id(), listener.address());
+        eprintln!("{name} {} is at {}", worker.id(), listener.url());
+        crate::systemd::serving();
         listener.serve(site, worker.work(signals.next())).await;
         Ok(())
     });

@@ -4,6 +4,7 @@ import argparse
 import logging
 import random
 import shutil
+import signal
 import sys
 import tempfile
 from pathlib import Path
@@ -22,6 +23,8 @@ def main() -> int:
         parser.error(f"there is no drill named {unknown.pop()}")
     # Losing the show is the point, so the clients need not say so each time.
     logging.getLogger("dramaturg").setLevel(logging.ERROR)
+    # So that processes are ended, and disks unmounted.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
 
     for name in args.drills or DRILLS:
         folder = Path(tempfile.mkdtemp(prefix=f"dramaturg-{name}-"))

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import zip_longest
+from typing import Any
 
 Line = tuple[int, str]
-"""A command of ledger.xml's clerk: its tick and its text."""
+"""A command of the clerk: its tick and its text."""
 
 
 @dataclass
@@ -16,6 +17,18 @@ class Witness:
     acknowledged: int
     """Its inputs were numbered from 1, and this many were acknowledged: all that it sent."""
     saw: list[Line]
+
+
+@dataclass
+class Result:
+    inputs: int = 0
+    commands: int = 0
+    problems: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+
+def clerks_lines(replayed: Sequence[Mapping[str, Any]]) -> list[Line]:
+    return [(line["tick"], line["text"]) for line in replayed if line["kind"] == "ledger"]
 
 
 def check(witnesses: Mapping[str, Witness], replayed: Sequence[Line]) -> list[str]:
@@ -32,6 +45,27 @@ def check(witnesses: Mapping[str, Witness], replayed: Sequence[Line]) -> list[st
         problems += _compare(f"{name}'s inputs", sent, noted)
         problems += _compare(f"{name}'s commands", replayed, witness.saw)
     return problems
+
+
+def check_devices(heard: Sequence[str], turns: int) -> list[str]:
+    """`heard` is what the devices of props.xml were sent until the show was about to be stopped.
+    `turns` is how often the journal has its stagehand turn the dial and ring the bell."""
+    problems = []
+    for device, wanted, safe in (("lock", "SHUT", "OPEN"), ("lamp", "LAMP 255", "LAMP 0")):
+        if wanted not in heard:
+            problems.append(f"the {device} was never set, so this run proves nothing")
+        elif safe in heard[heard.index(wanted) :]:
+            problems.append(f"the {device} went to its safe state")
+    dial, bell = (
+        [int(line.split()[1]) for line in heard if line.startswith(word)]
+        for word in ("DIAL", "BELL")
+    )
+    if dial[-1:] != [turns]:
+        problems.append(f"the dial ended at {dial[-1:]}, and not at {turns}")
+    if not bell:
+        problems.append("the bell never rang, so this run proves nothing")
+    # It may be missed, since it is never rung late.
+    return problems + _compare("the bell", sorted(set(bell) & set(range(1, turns + 1))), bell)
 
 
 def _compare(what: str, expected: Sequence[object], found: Sequence[object]) -> list[str]:

@@ -1,6 +1,7 @@
-"""The clients of ledger.xml, who send numbered inputs and write down what they see."""
+"""The clerk's clients, who send numbered inputs and write down what they see."""
 
 import threading
+import time
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
@@ -22,8 +23,8 @@ class Player:
         self.receipts: list[Future[bool]] = []
         self.saw: list[Line] = []
 
-    def send(self, is_resting: threading.Event) -> None:
-        while not is_resting.wait(PACE):
+    def send(self, is_resting: threading.Event, pace: float) -> None:
+        while not is_resting.wait(pace):
             if len(self.receipts) < MAX_AHEAD or self.receipts[-MAX_AHEAD].done():
                 number = len(self.receipts) + 1
                 self.receipts.append(self.client.send("Clerk", "NOTE", self.name, number))
@@ -41,15 +42,22 @@ class Player:
 class Company:
     """Plays from when it is made until `rest`."""
 
-    def __init__(self, places: Mapping[str, Mapping[str, Any]]) -> None:
+    def __init__(self, places: Mapping[str, Mapping[str, Any]], pace: float = PACE) -> None:
         self.players = [Player(name, where) for name, where in places.items()]
         self._is_resting = threading.Event()
         self._threads = ThreadPoolExecutor(2 * len(self.players))
-        self._sending = [self._threads.submit(p.send, self._is_resting) for p in self.players]
+        self._sending = [self._threads.submit(p.send, self._is_resting, pace) for p in self.players]
         self._watching = [self._threads.submit(p.watch) for p in self.players]
 
     def round_trip(self) -> list[bool]:
         return [player.round_trip() for player in self.players]
+
+    def recovery(self) -> float:
+        """Waits until each player has had a new input acknowledged. Gives the seconds it took."""
+        began = time.monotonic()
+        marks = [(player.receipts, len(player.receipts)) for player in self.players]
+        until(lambda: all(it[n:] and it[n].done() for it, n in marks), "the show to go on")
+        return time.monotonic() - began
 
     def rest(self) -> None:
         """Stops sending, and waits until all that was sent is acknowledged."""

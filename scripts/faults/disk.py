@@ -11,10 +11,10 @@ class Disk:
     """A small tmpfs for a user who may mount one, or else a limit on the size of a process's
     files. Both need Linux."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, megabytes: int = 64) -> None:
         folder.mkdir()
         self._folder = folder
-        mount = ["mount", "-t", "tmpfs", "-o", "size=64m", "tmpfs", str(folder)]
+        mount = ["mount", "-t", "tmpfs", "-o", f"size={megabytes}m", "tmpfs", str(folder)]
         self._is_mounted = subprocess.run(mount, capture_output=True).returncode == 0
         self.kind = "a tmpfs" if self._is_mounted else "a limit on the size of files"
 

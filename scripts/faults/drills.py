@@ -1,18 +1,17 @@
-"""The drills. Each runs ledger.xml with its three clients, does something bad to it again and
-again at moments that the seed picks, then lets it finish and checks the whole history."""
+"""The drills. Each runs a show with the clerk and its three clients, does something bad to it
+again and again at moments that the seed picks, then lets it finish and checks the whole history."""
 
 import random
 import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 
 import dramaturg
-from faults import nuisances
-from faults.checker import check
+from faults import latency, nuisances, takeovers
+from faults.checker import Result, check, clerks_lines
 from faults.company import Company
 from faults.disk import Disk
 from rig import PATIENCE, Broker, Show, until
@@ -20,14 +19,6 @@ from rig import PATIENCE, Broker, Show, until
 SCRIPT = Path(__file__).with_name("ledger.xml")
 # Snapshots are frequent, so that faults fall in the middle of them too.
 FLAGS = ("--checkpoint-every", "0.3")
-
-
-@dataclass
-class Result:
-    inputs: int = 0
-    commands: int = 0
-    problems: list[str] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
 
 
 Drill = Callable[[Path, random.Random, int], Result]
@@ -50,7 +41,7 @@ def _performance(show: Show, result: Result, broker: Broker | None = None) -> It
             result.remarks.append(
                 f"{unjournaled} inputs acknowledged while the journal was failing"
             )
-    replayed = [(line["tick"], line["text"]) for line in show.replay() if line["kind"] == "gfx"]
+    replayed = clerks_lines(show.replay())
     result.inputs = sum(witness.acknowledged for witness in witnesses.values())
     result.commands = len(replayed)
     result.problems += check(witnesses, replayed)
@@ -165,5 +156,14 @@ def sabotage(folder: Path, dice: random.Random, faults: int) -> Result:
 
 DRILLS: dict[str, Drill] = {
     drill.__name__.replace("_", "-"): drill
-    for drill in (kill, kill_replicated, broker, full_disk, bad_clients)
+    for drill in (
+        kill,
+        kill_replicated,
+        broker,
+        full_disk,
+        bad_clients,
+        takeovers.standby,
+        takeovers.lab,
+        latency.latency,
+    )
 }

@@ -1,34 +1,178 @@
 """The lab as its manual uses it. Each step raises if it fails, and otherwise says what it saw."""
 
 import json
+import re
+import socket
 import subprocess
+import sys
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
 
 from lab.compose import Lab, eventually
 from lab.images import output
+from rig import ROOT
+
+# Waits for a frame of sACN in which the beacon's red is full.
+SEE_BEACON = """
+import socket, time
+node, deadline = socket.socket(type=socket.SOCK_DGRAM), time.monotonic() + 60
+node.bind(("127.0.0.1", 5568))
+node.settimeout(60)
+while node.recv(999)[127] != 255:
+    assert time.monotonic() < deadline, "the beacon is dark"
+"""
 
 
 def run(images: Mapping[str, str]) -> Iterator[str]:
     with Lab(images) as lab:
         yield start_backwards(lab)
-        for step in (change_show, is_closed, is_traced, scale_up, is_scraped, scale_down):
+        for step in (
+            door_to_light,
+            change_show,
+            is_closed,
+            is_traced,
+            scale_up,
+            is_scraped,
+            scale_down,
+        ):
+            yield step(lab)
+
+
+def run_with_standby(images: Mapping[str, str]) -> Iterator[str]:
+    with Lab(images, has_standby=True) as lab:
+        start(lab)
+        for step in (is_closed, is_secret, takes_over, door_to_light, is_watched, stops_in_order):
             yield step(lab)
 
 
 def start(lab: Lab) -> None:
     lab.compose("up", "--detach")
     lab.wait_until_healthy()
-    [story] = lab.containers("story")
+    story = lab.leader()
     eventually(lambda: story.successes("requests"), "an APE to answer the show")
 
 
 def start_backwards(lab: Lab) -> str:
     lab.compose("up", "--detach", "--no-deps", "story", "ape")
-    eventually(lambda: all(it.facts["RestartCount"] for it in lab.containers()), "a false start")
+    eventually(lambda: lab.compose("logs").count("waiting for the bus") == 2, "both to wait")
     start(lab)
     return f"started with NATS last: {len(lab.containers())} containers are healthy"
+
+
+def door_to_light(lab: Lab) -> str:
+    [bridge], [jaeger] = lab.containers("bridge"), lab.containers("jaeger")
+    [causal] = lab.containers("causal")
+    # The beacon is on the bridge's own loopback.
+    beacon = ["docker", "run", "--rm", f"--network=container:{bridge.id}"]
+    beacon += [f"--entrypoint={Path(sys.executable).resolve()}", lab.variables["JAEGER_IMAGE"]]
+    wanted = {
+        ("bridge", "sensor"),
+        ("story", "input PUSH"),
+        ("story", "signal BREACH"),
+        ("mediator", "serve mediator"),
+        ("mediator", "plan"),
+        ("ape", "serve los"),
+        ("story", "command sfx"),
+        ("bridge", "device"),
+    }
+
+    def spans() -> list[tuple[str, str]] | None:
+        query = urlencode({"service": "dramaturg-bridge", "operation": "sensor"})
+        for trace in json.loads(jaeger.get(f"/api/traces?{query}"))["data"] or ():
+            found = [
+                (
+                    trace["processes"][it["processID"]]["serviceName"].split("-")[1],
+                    it["operationName"],
+                )
+                for it in sorted(trace["spans"], key=lambda span: span["startTime"])
+            ]
+            if wanted <= set(found):
+                return [span for span in dict.fromkeys(found) if span in wanted]
+        return None
+
+    # Left alone, the exercise opens the door itself. It begins again for someone at the stage.
+    [mediator] = lab.containers("mediator")
+    planned = mediator.successes("calls")
+
+    def has_begun() -> bool:
+        output("docker", "exec", causal.id, "dramaturg", "send", "Exercise", "ONLINE", "stage")
+        return mediator.successes("calls") > planned
+
+    eventually(has_begun, "a new plan")
+    open_door(lab)
+    output(*beacon, "-c", SEE_BEACON)
+    line = ", ".join(f"{name} ({service})" for service, name in eventually(spans, "the trace"))
+    bullet = ["Plate", "BULLET", "19000 1300 5600", "1 0 0", "0 1 0"]
+    output("docker", "exec", causal.id, "dramaturg", "send", *bullet)
+    eventually(lambda: causal.successes("calls"), "the causal engine to judge a bullet")
+    return f"a packet opened the door and sACN lit the beacon, in one trace: {line}"
+
+
+def open_door(lab: Lab) -> None:
+    [bridge] = lab.containers("bridge")
+    host, port = bridge.address().split(":")
+    with socket.socket(type=socket.SOCK_DGRAM) as sensor:
+        sensor.sendto(b"/door\0\0\0,\0\0\0", (host, int(port)))
+
+
+def is_secret(lab: Lab) -> str:
+    story = lab.leader()
+    password, bus = lab.variables["NATS_PASSWORD"], "tls://nats:4222"
+    for flags, variable, why in (
+        (["--bus", bus], "A=", "refused us"),
+        (
+            ["--bus", bus.replace("//", f"//dramaturg:{password}@")],
+            "SSL_CERT_FILE=/dev/null",
+            "no secure link",
+        ),
+        (["--connect", "story:7700"], "A=", "needs TLS"),
+        (["--connect", "https://story:7700"], "DRAMATURG_TOKEN=lab", "needs its token"),
+    ):
+        command = ["docker", "exec", "--env", variable, story.id, "dramaturg", "send", *flags]
+        done = subprocess.run(
+            [*command, "Trainee", "FIRE"], capture_output=True, text=True, check=False
+        )
+        assert (done.returncode, why in done.stderr) == (2, True), done.stderr
+    return "NATS and gRPC turn away a caller that lacks TLS or the secret"
+
+
+def takes_over(lab: Lab) -> str:
+    leader, [node], [ape] = lab.leader(), lab.containers("nats2"), lab.containers("ape")
+    output("docker", "kill", leader.id, node.id)
+    both = "https://story:7700,https://standby:7700"
+    send = ["dramaturg", "send", "--connect", both, "--timeout=60", "Trainee", "LANGUAGE", "de"]
+    output("docker", "exec", ape.id, *send)
+    output("docker", "start", leader.id, node.id)
+    lab.wait_until_healthy()
+    assert lab.leader().id != leader.id
+    return f"{leader.service} and a NATS server were killed, and the other engine went on"
+
+
+def is_watched(lab: Lab) -> str:
+    [prometheus] = lab.containers("prometheus")
+
+    def series(query: str) -> int:
+        page = prometheus.get(f"/api/v1/query?{urlencode({'query': query})}")
+        return len(json.loads(page)["data"]["result"])
+
+    eventually(lambda: series('up{job="story"} == 1') == 2, "Prometheus to scrape both engines")
+    rules = (ROOT / "deploy" / "prometheus" / "alerts.yml").read_text()
+    for name in set(re.findall(r"dramaturg_\w+", rules)):
+        eventually(partial(series, name), f"{name}, which a rule reads")
+    # The exercise has a tracker, and the lab has none.
+    eventually(lambda: series("ALERTS"), "an alert")
+    return "Prometheus scrapes both engines over TLS, has all that its rules read, and alerts"
+
+
+def stops_in_order(lab: Lab) -> str:
+    leader = lab.leader()
+    lab.compose("stop")
+    ours = [it for it in lab.containers() if it.facts["Path"] == "dramaturg"]
+    assert {it.facts["State"]["ExitCode"] for it in ours} == {0}
+    assert "stopped before tick" in lab.compose("logs", leader.service)
+    return f"`stop` gave the show its last ticks, and all {len(ours)} services ended with 0"
 
 
 def change_show(lab: Lab) -> str:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from faults.checker import Witness, check
+from faults.checker import Witness, check, check_devices
 
 
 def ledger(*numbers):
@@ -49,3 +49,21 @@ def test_lost_state_and_an_empty_run_are_found():
     forgetful = [(1, "1 note ann 1"), (2, "1 note ann 2")]
     assert "lost its state" in check({"ann": Witness(2, forgetful)}, forgetful)[0]
     assert "proves nothing" in check({"ann": Witness(0, [])}, [])[0]
+
+
+@pytest.mark.parametrize(
+    ("then", "problem"),
+    [
+        (["BELL 3", "DIAL 3"], None),
+        (["DIAL 3", "SHUT"], None),
+        (["OPEN", "SHUT", "DIAL 3"], "the lock went to its safe state"),
+        (["LAMP 0", "LAMP 255", "DIAL 3"], "the lamp went to its safe state"),
+        (["DIAL 3", "DIAL 2"], "the dial ended at [2], and not at 3"),
+        (["DIAL 3", "BELL 2"], "the bell: 1 doubled, first 2"),
+        (["DIAL 3", "BELL 4"], "the bell: 1 made up, first 4"),
+        (["DIAL 3", "BELL 1"], "the bell: 2 out of order, first 2"),
+    ],
+)
+def test_a_fault_at_a_device_is_found(then, problem):
+    heard = ["OPEN", "LAMP 0", "SHUT", "LAMP 255", "BELL 2", *then]
+    assert check_devices(heard, 3) == ([problem] if problem else [])

@@ -59,6 +59,11 @@ impl Bridges {
             Share::Unserved if !devices.is_empty() && is_served(bus, show).await => BTreeSet::new(),
             Share::Unserved => [DEFAULT_BRIDGE].into(),
             Share::Only(name) if needed.contains(name) => [name].into(),
+            // A lab has one whatever its show.
+            Share::Only(DEFAULT_BRIDGE) if devices.is_empty() => {
+                reporter.info("this show has no devices");
+                [DEFAULT_BRIDGE].into()
+            }
             Share::Only(name) => {
                 return Err(Failure::bad_input(format!(
                     "no device of this show has the bridge {name:?}"
@@ -151,6 +156,9 @@ pub struct ServeArgs {
 
     #[command(flatten)]
     mocks: Mocks,
+
+    #[command(flatten)]
+    tls: crate::tls::Flags,
 }
 
 pub fn serve(args: &ServeArgs) -> Result<(), Failure> {
@@ -159,13 +167,16 @@ pub fn serve(args: &ServeArgs) -> Result<(), Failure> {
     let served = runtime.block_on(async {
         let mut signals = Signals::listen().map_err(Failure::no)?;
         let _telemetry = Telemetry::start("bridge").map_err(Failure::bad_input)?;
-        let access = Access { token: args.token.clone(), ..Access::default() };
+        let (token, certificate) = (args.token.clone(), args.tls.certificate()?);
+        let access = Access { token, certificate, ..Access::default() };
         let listener = Listener::bind(args.listen, access).await.map_err(Failure::bad_input)?;
         let (bus, reporter) = (bus::wait_for(&args.bus, &mut signals).await?, printer.reporter());
+        signals.heed(&bus, "bridge", Some(show.name())).await?;
         let (devices, share) = ((&args.room, &args.mocks), Share::Only(&args.name));
         let mut bridges = Bridges::open(&bus, &show, devices, share, &reporter).await?;
         bridges.join();
-        reporter.info(format!("{} is at http://{}", args.name, listener.address()));
+        reporter.info(format!("{} is at {}", args.name, listener.url()));
+        crate::systemd::serving();
         let served = tokio::select! {
             () = listener.serve(dramaturg_bridge::site(), signals.next()) => Ok(()),
             () = bridges.running[0].ended() => Err(Failure::NO),

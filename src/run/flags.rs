@@ -12,7 +12,7 @@ use dramaturg_bus::Bus;
 use dramaturg_engine::Show;
 use dramaturg_journal::{Checksum, Retention, table};
 use dramaturg_live::Options;
-use dramaturg_story::Config;
+use dramaturg_story::{Config, Webhook};
 use etcetera::BaseStrategy;
 use jiff::tz::TimeZone;
 use jiff::{Span, SpanRelativeTo};
@@ -38,6 +38,10 @@ pub struct Args {
     /// Rehearse from a test's <checkpoint>, or from just after a tick of the journal
     #[arg(long, env = "DRAMATURG_FROM", value_name = "NAME|TICK")]
     pub from: Option<String>,
+
+    /// Post warnings, scripts' errors and news of a crash to this webhook, as JSON
+    #[arg(long, env = "DRAMATURG_ALERT", value_name = "URL", hide_env_values = true)]
+    pub alert: Option<Webhook>,
 
     /// For %random in a fresh start [default: a new one each time]
     #[arg(long, env = "DRAMATURG_SEED")]

@@ -12,7 +12,7 @@ use dramaturg_bus::Bus;
 use dramaturg_live::Ending;
 use dramaturg_service::telemetry::Telemetry;
 use dramaturg_service::{Offering, Threads, Worker};
-use dramaturg_story::{Handle, Reporter, StartError, Story};
+use dramaturg_story::{Alerts, Handle, Reporter, StartError, Story};
 pub use flags::{Args, address, seconds};
 pub use printer::{Printer, plain};
 
@@ -29,11 +29,18 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
 /// With `as_service`, a show that has stopped stays up, to be started again.
 pub fn perform(args: &Args, as_service: bool) -> Result<(), Failure> {
-    let show = load::show(&args.show)?;
+    let show = load::show(&args.show);
     let runtime = runtime()?;
     let printer = Printer::start(args.json).map_err(Failure::no)?;
-    let reporter = printer.reporter();
+    let (mut reporter, mut alerts) = (printer.reporter(), None);
+    if let Some(webhook) = args.alert.clone() {
+        let path = args.show.to_string_lossy();
+        let name = show.as_ref().map_or(&*path, |show| show.name());
+        let started = runtime.block_on(async { Alerts::start(webhook, name, &reporter) });
+        (alerts, reporter) = (Some(started.0), started.1);
+    }
     let ending = runtime.block_on(async {
+        let show = show?;
         // Before the address is printed, so that a signal sent on seeing it is not fatal.
         let mut signals = Signals::listen().map_err(Failure::no)?;
         let _telemetry = Telemetry::start("story").map_err(Failure::bad_input)?;
@@ -42,6 +49,7 @@ pub fn perform(args: &Args, as_service: bool) -> Result<(), Failure> {
             Some(url) => bus::connect(url).await?,
             None => own_bus().await?,
         };
+        signals.heed(&bus, "story", Some(show.name())).await?;
         let mut config = args.config(&show, bus.clone(), as_service)?;
         if let Some(place) = &args.from {
             from::prepare(place, (&show, &args.show), &mut config)?;
@@ -73,6 +81,11 @@ pub fn perform(args: &Args, as_service: bool) -> Result<(), Failure> {
                 watch::start(load::Folder::of(&args.show)?, show, story.handle(), edit)
                     .map_err(Failure::no)?;
             }
+            let handle = story.handle();
+            crate::systemd::ready(move || {
+                let handle = handle.clone();
+                async move { handle.leads().await.is_some() }
+            });
             let stopped = stop(&mut signals, story.handle(), args.standby, &reporter);
             tokio::select! {
                 () = stopped => Err(Failure::no("told again to stop")),
@@ -83,9 +96,17 @@ pub fn perform(args: &Args, as_service: bool) -> Result<(), Failure> {
         tokio::join!(bridges.stop(), rooms.stop());
         ending
     });
+    let ending = ending.and_then(verdict);
+    if let Some(alerts) = alerts {
+        runtime.block_on(alerts.finish(ending.as_ref().err().and_then(Failure::reason)));
+    }
     runtime.shutdown_background();
     printer.finish();
-    match ending? {
+    ending
+}
+
+fn verdict(ending: Option<Ending>) -> Result<(), Failure> {
+    match ending {
         Some(Ending::Stopped | Ending::Left) => Ok(()),
         Some(Ending::Deposed) => Err(Failure::no("another engine has taken over the journal")),
         Some(Ending::Died(tick)) => Err(Failure::no(format!("the engine died in tick {tick}"))),
@@ -123,10 +144,10 @@ fn failure(error: StartError) -> Failure {
 async fn stop(signals: &mut Signals, show: Handle, may_leave: bool, reporter: &Reporter) {
     signals.next().await;
     reporter.info("stopping");
-    if may_leave {
-        show.retire().await
+    if may_leave && !signals.is_ordered {
+        tokio::spawn(async move { show.retire().await });
     } else {
-        show.shut_down()
+        show.shut_down();
     }
     // One Ctrl-C can arrive twice, from the terminal and from a wrapper that passes it on.
     let first = Instant::now();

@@ -3,7 +3,7 @@
 /** The show speaks at least once a second. */
 const SILENCE_MS = 5000;
 /** In fact it speaks twice a second, and by now its standby has taken over. */
-const STANDBY_SILENCE_MS = 1400;
+const STANDBY_SILENCE_MS = 1200;
 /** The wait before trying again is random, so that a room of clients does not come back as one. */
 const RETRY_MS = [100, 300];
 /** With more than this unsent, messages that may be lost are dropped. */
@@ -18,6 +18,8 @@ export class Socket {
   #urls;
   /** Which of them is being tried. */
   #turn = 0;
+  /** How many sockets have broken since one last worked. Each round of them ends in a wait. */
+  #broken = 0;
 
   /**
    * @param {URL[]} urls Those of an engine and its standbys, which are tried in turn.
@@ -32,7 +34,9 @@ export class Socket {
       socket.onclose = socket.onerror = () => this.reopen();
       socket.onmessage = (event) => {
         this.#expect();
-        onMessage(JSON.parse(event.data));
+        const message = JSON.parse(event.data);
+        if (!message.goodbye) this.#broken = 0;
+        onMessage(message);
       };
     };
     this.#open();
@@ -50,7 +54,7 @@ export class Socket {
   reopen() {
     this.close();
     this.#turn = (this.#turn + 1) % this.#urls.length;
-    const [least, most] = this.#turn === 0 ? RETRY_MS : [0, 0];
+    const [least, most] = ++this.#broken % this.#urls.length === 0 ? RETRY_MS : [0, 0];
     this.#timer = setTimeout(this.#open, least + Math.random() * (most - least));
   }
 

@@ -312,11 +312,14 @@ impl Live {
     /// Some once the show is over and its journal has all that it will get. After a stop, the links
     /// still have their last messages to be drawn.
     pub fn ending(&self) -> Option<Ending> {
+        // It cannot run the last ticks, or store them.
+        let cut_short = self.ending.map(|how| if self.has_died() { how } else { Ending::Left });
         if self.committer.is_fenced() {
-            return Some(Ending::Deposed);
+            // One that was ending anyway must not go back to standing by.
+            let has_standby = self.options.takeover_after.is_some();
+            return cut_short.filter(|_| has_standby).or(Some(Ending::Deposed));
         } else if self.is_halted() {
-            // It cannot run the last ticks, or store them.
-            return self.ending.map(|how| if self.has_died() { how } else { Ending::Left });
+            return cut_short;
         }
         self.ending.filter(|_| self.phase == Phase::Stopped && self.committer.is_settled())
     }

@@ -21,6 +21,9 @@ use crate::{Afresh, CheckpointJob, Live, Now, Opening, Options, Start};
 /// must not hold up the show.
 const QUICK_REGROUP: Duration = Duration::from_millis(800);
 
+/// So long before a takeover, it is better for a client to wait than to go looking elsewhere.
+const IMMINENT: Duration = Duration::from_millis(500);
+
 /// Old records are let go so many at a time.
 const TRIM_EVERY: usize = 256;
 
@@ -59,6 +62,8 @@ pub struct Standby {
     is_in_step: bool,
     turn: Turn,
     vigil: Vigil,
+    /// As of the last look.
+    silence: Duration,
     has_seen_leader: bool,
 }
 
@@ -90,6 +95,7 @@ impl Standby {
             is_in_step: true,
             turn: Turn::Follow,
             vigil: Vigil::default(),
+            silence: Duration::ZERO,
             has_seen_leader,
         };
         Ok((standby, opening))
@@ -98,7 +104,7 @@ impl Standby {
     /// These bytes have been added to that segment.
     pub fn follow(&mut self, now: Instant, segment: Sequence, bytes: &[u8]) -> Vec<Followed> {
         self.vigil.heard(now);
-        self.has_seen_leader = true;
+        (self.has_seen_leader, self.silence) = (true, Duration::ZERO);
         if self.turn == Turn::TakeOver {
             self.turn = Turn::Follow;
         }
@@ -125,9 +131,9 @@ impl Standby {
 
     /// A look at the journal, from `began` until `now`, has found nothing new.
     pub fn found_nothing(&mut self, began: Instant, now: Instant) {
-        let silence = self.vigil.silence(began, now);
-        if self.turn == Turn::Follow && self.options.takeover_after.is_some_and(|it| silence >= it)
-        {
+        self.silence = self.vigil.silence(began, now);
+        let is_due = self.options.takeover_after.is_some_and(|after| self.silence >= after);
+        if self.turn == Turn::Follow && is_due {
             self.turn = if self.is_in_step { Turn::TakeOver } else { Turn::Reopen };
         }
     }
@@ -135,6 +141,13 @@ impl Standby {
     /// The journal could not be read, so the leader may not be able to write it either.
     pub fn could_not_look(&mut self) {
         self.vigil.blind();
+        self.silence = Duration::ZERO;
+    }
+
+    /// The leader has missed its signs of life, and has only a moment left.
+    pub fn is_about_to_take_over(&self) -> bool {
+        let from = |after: Duration| after.saturating_sub(IMMINENT).max(after / 2);
+        self.options.takeover_after.is_some_and(|after| self.silence >= from(after))
     }
 
     pub fn turn(&self) -> Turn {

@@ -58,6 +58,11 @@ pub enum ConnectError {
     )]
     Unauthorized { server: String },
     #[error(
+        "no secure link to the NATS server at {server} ({reason}): \
+         SSL_CERT_FILE names the certificates to trust"
+    )]
+    Insecure { server: String, reason: String },
+    #[error(
         "the NATS server at {server} is too old: it is {version}, \
          and before 2.10.23 a crash could lose a whole journal"
     )]

@@ -136,13 +136,22 @@ impl Client {
 
     /// A pose is sent once if there is a link. All else is kept until the show has it.
     pub fn send(&mut self, input: v1::input::Kind) -> Result<(), Backlog> {
+        self.send_traced(input, String::new())
+    }
+
+    /// The same, as part of the trace that a W3C `traceparent` names.
+    pub fn send_traced(
+        &mut self,
+        input: v1::input::Kind,
+        traceparent: String,
+    ) -> Result<(), Backlog> {
         self.speak(Instant::now());
         match (input, &self.link) {
             (pose @ v1::input::Kind::Pose(_), Some(link)) => {
                 link.send(Up::Input(v1::Input { kind: Some(pose), ..Default::default() }));
             }
             (v1::input::Kind::Pose(_), None) => {}
-            (input, _) => self.outbox.push(input)?,
+            (input, _) => self.outbox.push(input, traceparent)?,
         }
         self.speak(Instant::now());
         Ok(())

@@ -30,14 +30,14 @@ pub(crate) struct Outbox {
 }
 
 impl Outbox {
-    pub fn push(&mut self, kind: v1::input::Kind) -> Result<(), Backlog> {
+    pub fn push(&mut self, kind: v1::input::Kind, traceparent: String) -> Result<(), Backlog> {
         // One that the bus cannot carry would hold up all the rest for ever.
         let is_too_large = kind.encoded_len() > MAX_MESSAGE_BYTES - 1024;
         if is_too_large || self.kept.len() == MOST || self.bytes > MOST_BYTES {
             return Err(Backlog);
         }
         let number = self.first() + self.kept.len() as u64;
-        let input = v1::Input { number, kind: Some(kind), ..Default::default() };
+        let input = v1::Input { number, kind: Some(kind), traceparent };
         self.bytes += input.encoded_len();
         self.kept.push_back(input);
         Ok(())
@@ -87,12 +87,12 @@ mod tests {
             std::iter::from_fn(|| outbox.poll(now)).map(|input| input.number).collect()
         };
         let signal = || v1::input::Kind::Signal(v1::Signal::default());
-        (0..3).for_each(|_| outbox.push(signal()).unwrap());
+        (0..3).for_each(|_| outbox.push(signal(), String::new()).unwrap());
         assert_eq!(drain(&mut outbox, start), [1, 2, 3]);
         outbox.acknowledge(start, 1);
-        outbox.push(signal()).unwrap();
+        outbox.push(signal(), String::new()).unwrap();
         assert_eq!(drain(&mut outbox, start), [4]);
         assert_eq!(drain(&mut outbox, start + RESEND_AFTER), [2, 3, 4]);
-        assert_eq!((0..MOST).filter(|_| outbox.push(signal()).is_err()).count(), 3);
+        assert_eq!((0..MOST).filter(|_| outbox.push(signal(), String::new()).is_err()).count(), 3);
     }
 }

@@ -66,11 +66,15 @@ pub struct Access {
     pub viewer_token: Option<String>,
     /// The origins of other sites' pages that are let in, such as `http://localhost:8080`.
     pub origins: Vec<String>,
+    /// With one, only health can be asked for without TLS.
+    pub certificate: Option<crate::Certificate>,
 }
 
 type Refusal = (StatusCode, &'static str);
 
 const NEEDS_TOKEN: Refusal = (StatusCode::UNAUTHORIZED, "this show needs its token");
+const NEEDS_TLS: Refusal =
+    (StatusCode::FORBIDDEN, "this address needs TLS: start it with https://");
 const OTHER_SITE: Refusal = (StatusCode::FORBIDDEN, "another site's page needs --allow-origin");
 
 fn header<'a>(request: &'a Request, name: &str) -> Option<&'a str> {
@@ -196,6 +200,12 @@ pub(crate) async fn guard(
 ) -> Response {
     let kind = header(&request, CONTENT_TYPE.as_str());
     let is_grpc = kind.is_some_and(|kind| kind.starts_with("application/grpc"));
+    if access.certificate.is_some() && request.extensions().get::<Encrypted>().is_none() {
+        return match is_grpc {
+            true => tonic::Status::permission_denied(NEEDS_TLS.1).into_http(),
+            false => NEEDS_TLS.into_response(),
+        };
+    }
     match access.check(&request) {
         Ok(role) => match token_in_url(&request) {
             Some(token) if access.token.is_some() && is_visit(&request) => {

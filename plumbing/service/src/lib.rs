@@ -9,6 +9,8 @@
 mod access;
 mod announce;
 mod call;
+mod certificate;
+pub mod dial;
 mod discover;
 mod endpoint;
 mod job;
@@ -17,12 +19,14 @@ pub mod metrics;
 mod pool;
 mod protocol;
 mod shelf;
+pub mod shutdown;
 pub mod telemetry;
 mod worker;
 
 pub use access::{Access, Encrypted, Role};
 pub use announce::{Identity, Service};
 pub use call::{CallError, Refusal, call};
+pub use certificate::{Certificate, CertificateError};
 pub use discover::{Capability, Instance, MAX_INSTANCES, discover};
 pub use endpoint::{Call, Endpoint, Gauges, Offer};
 pub use job::{Abandoned, Job, Threads};

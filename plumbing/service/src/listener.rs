@@ -12,7 +12,7 @@ use axum::http::header::CONTENT_TYPE;
 use axum::middleware::Next;
 use axum::response::Response;
 use axum::routing::get;
-use axum::{Router, middleware};
+use axum::{Extension, Router, middleware};
 use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
 use hyper_util::server::conn::auto::Builder;
 use hyper_util::service::TowerToHyperService;
@@ -23,7 +23,8 @@ use tonic::Status;
 use tonic::service::Routes;
 use tonic_health::ServingStatus;
 
-use crate::{Access, access, metrics};
+use crate::dial::Stream;
+use crate::{Access, Certificate, Encrypted, access, metrics};
 
 /// Each of a show's 1,024 clients may have a socket for its link and one for poses, with as many
 /// again to spare.
@@ -36,6 +37,9 @@ const PING_EVERY: Duration = Duration::from_secs(5);
 
 /// How long connections have to send what they still hold, once the service has ended.
 const DRAIN: Duration = Duration::from_secs(1);
+
+/// The first byte of a TLS handshake, which no HTTP request starts with.
+const HANDSHAKE: u8 = 0x16;
 
 /// After a failure to accept, as when there are no file descriptors left.
 const PAUSE: Duration = Duration::from_millis(100);
@@ -90,6 +94,11 @@ impl Listener {
         self.address
     }
 
+    pub fn url(&self) -> String {
+        let scheme = if self.access.certificate.is_some() { "https" } else { "http" };
+        format!("{scheme}://{}", self.address)
+    }
+
     /// For a connection that has been upgraded. It changes when the listener is closing, and the
     /// listener waits a moment for it to be dropped.
     pub fn closing(&self) -> watch::Receiver<bool> {
@@ -100,6 +109,7 @@ impl Listener {
     pub async fn serve(self, site: Site, ended: impl Future<Output = ()>) {
         let Listener { socket, access, closing, .. } = self;
         let (health, reporting) = health(site.name, site.healthy);
+        let certificate = access.certificate.clone();
         let routes = with_reflection(site.grpc, site.name, site.descriptors)
             .into_axum_router()
             .layer(middleware::from_fn(keep_deadline))
@@ -111,20 +121,26 @@ impl Listener {
             .fallback(StatusCode::NOT_FOUND)
             .layer(middleware::from_fn_with_state(Arc::new(access), access::guard))
             .merge(health);
+        let tls = certificate.map(|it| (it, routes.clone().layer(Extension(Encrypted))));
         let accepting = async {
             let idle = closing.receiver_count();
             loop {
                 match socket.accept().await {
                     Ok(_) if closing.receiver_count() - idle >= MAX_CONNECTIONS => {}
                     Ok((stream, _)) => {
-                        _ = tokio::spawn(connection(stream, routes.clone(), closing.subscribe()))
+                        tokio::spawn(connection(
+                            stream,
+                            routes.clone(),
+                            tls.clone(),
+                            closing.subscribe(),
+                        ));
                     }
                     Err(_) => sleep(PAUSE).await,
                 }
             }
         };
         tokio::select! { () = accepting => {}, () = reporting => {}, () = ended => {} }
-        drop((socket, routes));
+        drop((socket, routes, tls));
         closing.send_replace(true);
         let _ = timeout(DRAIN, closing.closed()).await;
     }
@@ -192,11 +208,22 @@ fn grpc_timeout(text: &str) -> Option<Duration> {
     Some(unit * count.parse::<u32>().ok()?)
 }
 
-async fn connection(stream: TcpStream, routes: Router, mut closing: watch::Receiver<bool>) {
-    if stream.set_nodelay(true).is_err() || timeout(PATIENCE, stream.peek(&mut [0])).await.is_err()
-    {
-        return;
-    }
+async fn connection(
+    stream: TcpStream,
+    routes: Router,
+    tls: Option<(Certificate, Router)>,
+    mut closing: watch::Receiver<bool>,
+) {
+    let opening = async {
+        let mut first = [0];
+        stream.set_nodelay(true)?;
+        stream.peek(&mut first).await?;
+        io::Result::<(Box<dyn Stream>, _)>::Ok(match tls.filter(|_| first == [HANDSHAKE]) {
+            Some((certificate, routes)) => (Box::new(certificate.0.accept(stream).await?), routes),
+            None => (Box::new(stream), routes),
+        })
+    };
+    let Ok(Ok((stream, routes))) = timeout(PATIENCE, opening).await else { return };
     let mut builder = Builder::new(TokioExecutor::new());
     builder.http1().timer(TokioTimer::new()).header_read_timeout(PATIENCE);
     builder

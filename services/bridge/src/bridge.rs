@@ -208,8 +208,14 @@ impl Session<'_> {
         let report = &self.config.report;
         match action {
             Action::Input(device, input) => {
-                if sent(input).is_some_and(|input| self.client.send(input).is_err()) {
-                    let name = &self.devices[device].name;
+                let name = &self.devices[device].name;
+                // Levels and poses come all the time, and begin no trace.
+                let span = match input {
+                    Input::Signal { .. } => tracing::info_span!("sensor", name = name.as_str()),
+                    _ => Span::none(),
+                };
+                let trace = Trace::of(&span).map(|it| it.traceparent()).unwrap_or_default();
+                if sent(input).is_some_and(|input| self.client.send_traced(input, trace).is_err()) {
                     self.warn(format!(
                         "{name}: dropped an input, since too many are waiting for the show"
                     ));

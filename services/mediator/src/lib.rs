@@ -11,6 +11,7 @@ use dramaturg_wire::v1::value::Kind;
 use dramaturg_wire::{DESCRIPTORS, MAX_MESSAGE_BYTES, v1};
 use tonic::service::Routes;
 use tonic::{Request, Response, Status};
+use tracing::Span;
 
 /// The stories that are kept ready, by their briefs.
 const STORIES: usize = 8;
@@ -31,8 +32,13 @@ pub fn offering(threads: Threads) -> Offering {
                     return Err(Status::invalid_argument("only a story asks the mediator"));
                 };
                 let story = shelf.get(&brief, || read(threads.clone(), brief.clone())).await?;
-                let plan =
-                    threads.run(move |abandoned| story.replan_text(&case, &|| abandoned.is_so()));
+                // The planner is a library here: a call to its service would cost a round trip,
+                // and the reading of the domain, for each search.
+                let call = Span::current();
+                let plan = threads.run(move |abandoned| {
+                    let _span = tracing::info_span!(parent: &call, "plan");
+                    story.replan_text(&case, &|| abandoned.is_so())
+                });
                 let plan = plan.await?.map_err(refusal)?;
                 Ok(v1::ReplanResponse { value: Some(v1::Value { kind: Some(Kind::Text(plan)) }) })
             }

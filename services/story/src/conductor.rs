@@ -122,7 +122,7 @@ impl<'a> Conductor<'a> {
             }
             self.sampler.sample(now.instant, &self.live);
 
-            if let Some(ending) = self.live.ending().or(self.is_leaving.then_some(Ending::Left)) {
+            if let Some(ending) = self.is_leaving.then_some(Ending::Left).or(self.live.ending()) {
                 let ended = *ended.get_or_insert(now.instant);
                 if ending != Ending::Stopped || self.links.is_empty() || ended.elapsed() > FAREWELL
                 {

@@ -78,6 +78,9 @@ impl Handle {
 
     /// Has this engine end. If a standby is there to go on with the show, that is not stopped.
     pub async fn retire(&self) {
+        if self.leads().await != Some(true) {
+            return self.tell(Event::Leave);
+        }
         // A standby that was told to end at the same moment is gone by then.
         sleep(STANDBYS_LEAVE).await;
         let has_heir = crate::standby::is_there(self.bus(), &self.welcome().show).await;

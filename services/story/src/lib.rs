@@ -4,6 +4,7 @@
 //! Whoever puts an event there holds a permit for it, so the queue is bounded; and whatever the
 //! conductor hands out goes into a bounded queue, or waits in the show until there is room.
 
+mod alert;
 mod asker;
 mod conductor;
 mod handle;
@@ -23,6 +24,7 @@ mod story;
 mod tracer;
 mod transport;
 
+pub use alert::{Alerts, Webhook};
 pub use handle::Handle;
 pub use report::{Report, Reporter};
 pub use storage::{Folder, Level, ReplicaError, fetch_journal};

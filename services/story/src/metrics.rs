@@ -8,7 +8,7 @@ use dramaturg_engine::{CacheCounts, Outcome};
 use dramaturg_live::Live;
 use dramaturg_service::metrics::{
     Histogram, HistogramVec, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, counter, counters,
-    gauge, gauges, raise_to, timer, timers,
+    gauge, gauges, timer, timers,
 };
 
 struct Metrics {
@@ -63,11 +63,12 @@ pub(crate) struct Meter {
     next_stock: Instant,
     /// The engine's own counts, which begin again with each engine.
     references: CacheCounts,
+    slipped_ticks: u64,
 }
 
 impl Meter {
     pub fn new() -> Self {
-        Meter { next_stock: Instant::now(), references: CacheCounts::default() }
+        Meter { next_stock: Instant::now(), references: CacheCounts::default(), slipped_ticks: 0 }
     }
 
     pub fn ticked(&self, took: Duration, is_late: bool) {
@@ -81,7 +82,8 @@ impl Meter {
         }
         self.next_stock = now + STOCK_EVERY;
         let status = live.status();
-        raise_to(&METRICS.slipped_ticks, status.slipped_ticks);
+        let before = std::mem::replace(&mut self.slipped_ticks, status.slipped_ticks);
+        METRICS.slipped_ticks.inc_by(status.slipped_ticks - before);
         METRICS.clients.set(status.clients.len() as i64);
         METRICS.journal_alarm.set(status.journal_alarm.is_some().into());
         for (queue, length) in

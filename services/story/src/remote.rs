@@ -1,11 +1,17 @@
 //! Sends an input into a show that is running elsewhere.
 
+use std::future::ready;
+use std::io;
 use std::time::Duration;
 
+use axum::http::Uri;
 use dramaturg_bus::{Bus, Error, Message, Subject};
-use dramaturg_service::CallError;
+use dramaturg_service::{CallError, dial};
 use dramaturg_wire::v1::story_service_client::StoryServiceClient;
 use dramaturg_wire::{subject, v1};
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+use hyper_util::rt::TokioIo;
 use tokio::time::{Instant, sleep, timeout_at};
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, Request, Response, Status};
@@ -18,8 +24,15 @@ const BUS_ATTEMPT: Duration = Duration::from_secs(2);
 
 /// Where a show is.
 pub enum Remote {
-    Grpc { address: String, token: Option<String> },
-    Bus { bus: Bus, show: String },
+    /// An engine and its standbys have commas between their addresses.
+    Grpc {
+        address: String,
+        token: Option<String>,
+    },
+    Bus {
+        bus: Bus,
+        show: String,
+    },
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -70,7 +83,36 @@ impl Remote {
         patience: Duration,
     ) -> Result<v1::SendResponse, SendError> {
         let request = v1::SendRequest { key: dramaturg_bus::unique_id(), kind: Some(kind) };
-        let deadline = Instant::now() + patience;
+        let (deadline, engines) = (Instant::now() + patience, self.each());
+        // All are asked at once, since one that is frozen would never say no.
+        let mut sending: FuturesUnordered<_> =
+            engines.iter().map(|engine| engine.insist(&request, deadline)).collect();
+        let mut failure = None;
+        while let Some(result) = sending.next().await {
+            match result {
+                Err(error @ (SendError::NotThere(_) | SendError::NoAnswer)) => {
+                    failure = Some(error)
+                }
+                settled => return settled,
+            }
+        }
+        Err(failure.unwrap_or(SendError::NoAnswer))
+    }
+
+    fn each(&self) -> Vec<Remote> {
+        match self {
+            Remote::Grpc { address, token } => (address.split(','))
+                .map(|one| Remote::Grpc { address: one.trim().into(), token: token.clone() })
+                .collect(),
+            Remote::Bus { bus, show } => vec![Remote::Bus { bus: bus.clone(), show: show.clone() }],
+        }
+    }
+
+    async fn insist(
+        &self,
+        request: &v1::SendRequest,
+        deadline: Instant,
+    ) -> Result<v1::SendResponse, SendError> {
         let mut may_have_arrived = false;
         loop {
             let attempt = timeout_at(deadline, self.attempt(request.clone())).await;
@@ -103,12 +145,16 @@ impl Remote {
 
     /// How the show is, if it answers in time.
     pub async fn status(&self, patience: Duration) -> Option<v1::Status> {
-        let asking = self.call(
-            v1::ControlRequest::default(),
-            subject::Story::control,
-            async |mut it, request| it.control(request).await,
-        );
-        tokio::time::timeout(patience, asking).await.ok()?.ok()?.status
+        let engines = self.each();
+        let asking = engines.iter().map(|engine| {
+            engine.call(
+                v1::ControlRequest::default(),
+                subject::Story::control,
+                async |mut it, request| it.control(request).await,
+            )
+        });
+        let mut answers = FuturesUnordered::from_iter(asking).filter_map(|it| ready(it.ok()));
+        tokio::time::timeout(patience, answers.next()).await.ok()??.status
     }
 
     async fn attempt(&self, request: v1::SendRequest) -> Result<v1::SendResponse, Setback> {
@@ -122,15 +168,9 @@ impl Remote {
         subject: fn(&subject::Story) -> Subject,
         grpc: impl AsyncFnOnce(StoryServiceClient<Channel>, Request<Q>) -> Result<Response<A>, Status>,
     ) -> Result<A, Setback> {
-        let invalid = |why: String| Setback::Answer(Status::invalid_argument(why));
         match self {
             Remote::Grpc { address, token } => {
-                let host = address.strip_prefix("http://").unwrap_or(address);
-                let channel = Endpoint::from_shared(format!("http://{host}"))
-                    .map_err(|_| invalid(format!("{address} is not HOST:PORT")))?
-                    .connect()
-                    .await
-                    .map_err(|_| Setback::NotThere(format!("at {host}")))?;
+                let channel = connect(address).await?;
                 let mut request = Request::new(request);
                 if let Some(token) = token {
                     let bearer = format!("Bearer {token}").parse();
@@ -145,6 +185,9 @@ impl Remote {
                     Message::new(subject(&subject::Story::new(show)), request.encode_to_vec());
                 match dramaturg_service::call(bus, request, BUS_ATTEMPT).await {
                     Ok(reply) => A::decode(reply.payload).map_err(|it| invalid(it.to_string())),
+                    Err(CallError::Bus(Error::NoResponders)) if is_coming(bus, show).await => {
+                        Err(Setback::Answer(Status::unavailable("a standby is taking over")))
+                    }
                     Err(CallError::Bus(Error::NoResponders)) => {
                         Err(Setback::NotThere(format!("on the bus under the name {show}")))
                     }
@@ -159,4 +202,32 @@ impl Remote {
             }
         }
     }
+}
+
+fn invalid(why: String) -> Setback {
+    Setback::Answer(Status::invalid_argument(why))
+}
+
+/// Nobody has answered for the show. Any engine that it has is about to, or has just begun to.
+async fn is_coming(bus: &Bus, show: &str) -> bool {
+    !crate::standby::engines(bus, show).await.is_empty()
+}
+
+async fn connect(address: &str) -> Result<Channel, Setback> {
+    let host = address.strip_prefix("http://").unwrap_or(address);
+    let (scheme, host) = host.strip_prefix("https://").map_or(("http", host), |it| ("https", it));
+    let uri: Uri = (format!("{scheme}://{host}").parse())
+        .map_err(|_| invalid(format!("{address} is not HOST:PORT")))?;
+    let not_there = || Setback::NotThere(format!("at {host}"));
+    let stream =
+        dial::open(&uri, dial::Protocol::Http2).await.map_err(|error| match error.kind() {
+            io::ErrorKind::InvalidData => invalid(format!("no secure link to {host}: {error}")),
+            _ => not_there(),
+        })?;
+    let mut stream = Some(TokioIo::new(stream));
+    let once = move |_| ready(stream.take().ok_or(io::Error::from(io::ErrorKind::NotConnected)));
+    Endpoint::from(uri)
+        .connect_with_connector(tower::service_fn(once))
+        .await
+        .map_err(|_| not_there())
 }

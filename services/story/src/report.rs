@@ -3,8 +3,9 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use dramaturg_engine::Output;
+use dramaturg_engine::{Event, Output};
 
+use crate::alert::Outbox;
 use crate::recent::Recent;
 
 pub enum Report {
@@ -16,7 +17,11 @@ pub enum Report {
 
 /// Takes reports, from any thread.
 #[derive(Clone)]
-pub struct Reporter(Arc<dyn Fn(Report) + Send + Sync>, Arc<Recent>);
+pub struct Reporter {
+    take: Arc<dyn Fn(Report) + Send + Sync>,
+    recent: Arc<Recent>,
+    alerts: Option<Arc<Outbox>>,
+}
 
 impl Reporter {
     /// `take` is called between ticks, so it must never wait.
@@ -27,23 +32,42 @@ impl Reporter {
             noting.note(&report);
             take(report);
         };
-        Reporter(Arc::new(take), recent)
+        Reporter { take: Arc::new(take), recent, alerts: None }
+    }
+
+    /// The same, but warnings, incidents and scripts' errors also go to `alerts`.
+    pub(crate) fn alerting(&self, alerts: Arc<Outbox>) -> Self {
+        Reporter { alerts: Some(alerts), ..self.clone() }
     }
 
     pub(crate) fn recent(&self) -> &Recent {
-        &self.1
+        &self.recent
     }
 
     pub(crate) fn output(&self, output: Output) {
-        self.0(Report::Output(output));
+        if let Some(alerts) = &self.alerts {
+            for event in &output.events {
+                if let Event::Error { agent, text } = event {
+                    alerts.add(format_args!("error in {agent}: {text}"));
+                }
+            }
+        }
+        (self.take)(Report::Output(output));
     }
 
     pub fn info(&self, text: impl Display) {
-        self.0(Report::Info(text.to_string()));
+        (self.take)(Report::Info(text.to_string()));
     }
 
     pub fn warn(&self, text: impl Display) {
-        self.0(Report::Warning(text.to_string()));
+        self.alerts.iter().for_each(|alerts| alerts.add(&text));
+        (self.take)(Report::Warning(text.to_string()));
+    }
+
+    /// Something went wrong and has been got over, which those who look after the show should know.
+    pub(crate) fn incident(&self, text: impl Display) {
+        self.alerts.iter().for_each(|alerts| alerts.add(&text));
+        self.info(text);
     }
 
     /// For a chore that is done again and again: warns when it begins to fail, and not each time.

@@ -87,7 +87,7 @@ impl Story {
             _ => StartError::Journal(config.journal.clone(), error),
         })?;
         let listener = Listener::bind(config.listen, config.access.clone()).await?;
-        let address = listener.address();
+        let address = listener.url();
         let (events, inbox) = mpsc::channel();
         let (poses, mut sampler) = poses::start(config.pose_rate)?;
         let handle = Handle::new(&show, events.clone(), poses, config.bus.clone());
@@ -136,7 +136,7 @@ impl Story {
             })
         };
         transports.spawn(site::serve(listener, handle.clone(), config.pages, dropped(&running)));
-        reporter.info(format!("{} is at http://{address}", handle.welcome().show));
+        reporter.info(format!("{} is at {address}", handle.welcome().show));
 
         let (end, ending) = oneshot::channel();
         let thread = thread::Builder::new().name("conductor".into()).stack_size(STACK_BYTES);
@@ -272,5 +272,8 @@ pub(crate) fn announce(start: Start, folder: &Folder, reporter: &Reporter) {
             Err(error) => format!("the run that died cannot be set aside: {error}"),
         });
     }
-    reporter.info(start);
+    match start {
+        Start::Afresh(Afresh::NotRunning) => reporter.info(start),
+        _ => reporter.incident(start),
+    }
 }

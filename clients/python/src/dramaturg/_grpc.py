@@ -14,7 +14,7 @@ from dramaturg.v1.pose_pb2 import PoseFrame
 from dramaturg.v1.story_pb2 import WatchPosesRequest, WatchPosesResponse
 
 # Seconds. A show speaks twice a second, and by now its standby has taken over.
-STANDBY_SILENCE = 1.4
+STANDBY_SILENCE = 1.2
 SERVICE = "/dramaturg.v1.StoryService"
 OPTIONS = [
     # Otherwise a new channel inherits an old one's wait between attempts, which grows to minutes.
@@ -45,7 +45,8 @@ class Grpc:
     def __init__(self, addresses: str, token: str | None) -> None:
         self.place = addresses
         self._addresses = [address.strip() for address in addresses.split(",")]
-        self._turn = 0
+        # Which of them is being tried, and how many links have broken since the last welcome.
+        self._turn = self._broken = 0
         self.silence = SILENCE_TIMEOUT if len(self._addresses) == 1 else STANDBY_SILENCE
         self._metadata = credentials(token)
 
@@ -57,11 +58,14 @@ class Grpc:
                 f"{SERVICE}/Connect", ConnectRequest.SerializeToString, ConnectResponse.FromString
             )
             async for response in connect(requests, metadata=self._metadata):
+                if response.HasField("welcome"):
+                    self._broken = 0
                 yield response
 
     def move_on(self) -> bool:
         self._turn = (self._turn + 1) % len(self._addresses)
-        return self._turn > 0
+        self._broken += 1
+        return self._broken % len(self._addresses) > 0
 
     async def poses(self, group: str) -> AsyncGenerator[PoseFrame, None]:
         async with self._channel() as channel:

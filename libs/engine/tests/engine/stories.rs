@@ -254,17 +254,31 @@ fn verify_finds_the_heists_dead_end_when_one_failure_mode_is_taken_out() {
 
 #[test]
 fn verify_finds_a_dead_end_that_is_too_many_acts_away_for_its_sweep() {
-    let edits = [
-        (r#"<failure action="dog-barks" signal="BARK"/>"#, ""),
-        (r#"<failure action="torch-dies" signal="TORCH"/>"#, ""),
-        ("(:action dog-barks :parameters (?ride - ride))", ""),
-        ("(:action torch-dies :parameters (?ride - ride))", ""),
-        ("(waits glider roof)", ""),
-    ];
-    let show = Show::compile(&example("heist", &edits), "show.xml").show.unwrap();
-    let verdict = verify(&show, &[], |positions| positions < 300).unwrap();
-    let wrecks = |(_, input): &(_, Input)| matches!(input, Input::Signal { signal, .. } if signal == "SABOTAGE");
-    assert!(verdict.inputs.len() == 2 && verdict.inputs.iter().all(wrecks), "{:?}", verdict.inputs);
+    let domain = "(define (domain d) (:types boat)
+        (:predicates (sunk ?b - boat) (adrift ?b - boat) (away))
+        (:task flee) (:method by :parameters (?b - boat) :task (flee) :subtasks (sail ?b))
+        (:action sail :parameters (?b - boat)
+          :precondition (and (not (sunk ?b)) (not (adrift ?b))) :effect (away))
+        (:action moor :parameters (?b - boat) :precondition (adrift ?b) :effect (not (adrift ?b)))
+        (:action untie :parameters (?b - boat) :precondition (not (adrift ?b)) :effect (adrift ?b))
+        (:action sink :parameters (?b - boat) :precondition (not (sunk ?b)) :effect (sunk ?b)))";
+    let problem = "(define (problem p) (:domain d) (:objects a b c d e f g h - boat)
+        (:htn :subtasks (flee)) (:init) (:goal (away)))";
+    let mut bundle = Bundle::single(
+        r#"<story domain="domain.hddl" problem="problem.hddl">
+             <step action="sail" by="Crew" signal="WORK" time="5" while="sunk adrift"/>
+             <step action="moor" by="Crew" signal="WORK" time="1"/>
+             <act action="untie" to="Quay" signal="UNTIE"/><act action="sink" to="Quay" signal="SINK"/>
+           </story>
+           <agent name="Crew"><action signal="WORK"/></agent>
+           <agent name="Quay"><action signal="UNTIE"/><action signal="SINK"/></agent>"#,
+    );
+    bundle.files.insert("domain.hddl".into(), domain.into());
+    bundle.files.insert("problem.hddl".into(), problem.into());
+    let verdict = verify(&show(&bundle), &[], |positions| positions < 1000).unwrap();
+    let sinks =
+        |(_, input): &(_, Input)| matches!(input, Input::Signal { signal, .. } if signal == "SINK");
+    assert!(verdict.inputs.len() == 8 && verdict.inputs.iter().all(sinks), "{:?}", verdict.inputs);
     assert!(!verdict.exploration.has_shortest());
 }
 

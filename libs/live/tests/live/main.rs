@@ -6,3 +6,4 @@ mod resume;
 mod rewind;
 mod rig;
 mod simulator;
+mod standby;

@@ -97,6 +97,12 @@ impl Rig {
         Rig::open(compile(xml), self.disk, options(), later(self.now, Duration::from_secs(seconds)))
     }
 
+    /// Goes on with another engine, on the same journal.
+    pub fn succeed(&mut self, live: Live) {
+        self.live = live;
+        self.perform();
+    }
+
     pub fn run(&mut self, ticks: u32) -> &mut Self {
         for _ in 0..ticks {
             self.live.advance(self.now);

@@ -1,8 +1,10 @@
 //! Reaching a NATS server, and saying why one will not do.
 
+use std::error::Error as _;
+use std::io;
 use std::time::Duration;
 
-use async_nats::{Client, ConnectErrorKind, ConnectOptions, ServerAddr};
+use async_nats::{Client, ConnectErrorKind, ConnectOptions, ServerAddr, rustls};
 use percent_encoding::percent_decode_str;
 
 use crate::{ConnectError, limits};
@@ -52,6 +54,9 @@ pub async fn connect(urls: &str) -> Result<Client, ConnectError> {
                 ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => {
                     ConnectError::Unauthorized { server }
                 }
+                _ if is_about_tls(&error) => {
+                    ConnectError::Insecure { server, reason: error.to_string() }
+                }
                 _ => ConnectError::NotThere { server, reason: error.to_string() },
             });
         }
@@ -65,6 +70,12 @@ pub async fn connect(urls: &str) -> Result<Client, ConnectError> {
         return Err(ConnectError::SmallPayloads { server, limit: info.max_payload });
     }
     Ok(client)
+}
+
+/// A certificate that is not trusted comes as an error of I/O.
+fn is_about_tls(error: &async_nats::ConnectError) -> bool {
+    let cause = error.source().and_then(|source| source.downcast_ref::<io::Error>()?.get_ref());
+    error.kind() == ConnectErrorKind::Tls || cause.is_some_and(|it| it.is::<rustls::Error>())
 }
 
 /// The NATS client does not read credentials from a URL by itself.

@@ -14,7 +14,7 @@ use dramaturg_engine::Show;
 use dramaturg_journal::{Archive, Name};
 use dramaturg_live::{Ending, Followed, Standby, Turn};
 use presence::Presence;
-pub(crate) use presence::is_there;
+pub(crate) use presence::{engines, is_there};
 use tokio::runtime;
 use tokio::time::{sleep, timeout};
 
@@ -53,6 +53,9 @@ pub(crate) struct Understudy {
     runtime: runtime::Handle,
     presence: Presence,
     has_seen_leader: bool,
+    /// Events are left in the queue, for the show that it is about to lead. A client that was turned
+    /// away now would go back to the silent leader, and wait there.
+    is_holding: bool,
     /// The leader's show and its own, when they were last compared.
     compared: Option<(Arc<Show>, Arc<Show>)>,
 }
@@ -67,7 +70,14 @@ impl Understudy {
         crew.asker.warm_up(&crew.show);
         let presence = Presence::start(crew.clone());
         let runtime = runtime::Handle::current();
-        Ok(Understudy { crew, runtime, presence, has_seen_leader: false, compared: None })
+        Ok(Understudy {
+            crew,
+            runtime,
+            presence,
+            has_seen_leader: false,
+            is_holding: false,
+            compared: None,
+        })
     }
 
     pub fn run(
@@ -99,9 +109,13 @@ impl Understudy {
             let mut following = self.open(inbox)?;
             let turn = self.follow(&mut following, inbox);
             self.has_seen_leader = following.standby.has_seen_leader();
+            self.is_holding = false;
             self.presence.set_ready(false);
-            if let Ok(Turn::TakeOver) = turn {
-                return Ok(following);
+            match turn {
+                Ok(Turn::TakeOver) => return Ok(following),
+                Ok(_) => {}
+                // At once, or a leader that is told to end too would leave the show to it.
+                Err(_) => self.presence.withdraw(),
             }
             following.storage.close();
             turn?;
@@ -172,6 +186,7 @@ impl Understudy {
             }
             let Some(pieces) = reading.check(looked) else {
                 it.standby.could_not_look();
+                self.is_holding = false;
                 self.presence.set_ready(false);
                 self.attend(inbox, sleep(RETRY))?;
                 match last_sight.elapsed() > BLIND {
@@ -192,8 +207,10 @@ impl Understudy {
                     self.take(news, &mut it.storage);
                 }
             }
-            self.take_stock(&it.standby);
-            if it.standby.turn() == Turn::Follow && pieces.len() < bus::limits::READ_ENTRIES {
+            self.is_holding = it.standby.is_about_to_take_over();
+            let has_read_all = pieces.len() < bus::limits::READ_ENTRIES;
+            self.take_stock(&it.standby, has_read_all);
+            if it.standby.turn() == Turn::Follow && has_read_all {
                 self.attend(inbox, sleep(LOOK_EVERY.saturating_sub(began.elapsed())))?;
             }
         }
@@ -217,8 +234,8 @@ impl Understudy {
         }
     }
 
-    fn take_stock(&mut self, standby: &Standby) {
-        let engine = standby.engine().filter(|_| standby.has_seen_leader());
+    fn take_stock(&mut self, standby: &Standby, has_read_all: bool) {
+        let engine = standby.engine().filter(|_| standby.has_seen_leader() && has_read_all);
         let was_ready = self.presence.set_ready(engine.is_some());
         let Some(engine) = engine else { return };
         if !was_ready {
@@ -240,10 +257,10 @@ impl Understudy {
         let (mut live, start) = it.standby.take_over(conductor::now());
         self.crew.equip(&mut live);
         let Crew { handle, reporter, asker, journal, .. } = self.crew.clone();
-        reporter.info(match self.has_seen_leader {
-            true => "the leader has fallen silent, so this engine takes over",
-            false => "no engine leads, so this one does",
-        });
+        match self.has_seen_leader {
+            true => reporter.incident("the leader has fallen silent, so this engine takes over"),
+            false => reporter.info("no engine leads, so this one does"),
+        }
         announce(start, &journal.folder, &reporter);
         let term = self.presence.lead(it.storage.lead(it.end), self.has_seen_leader);
         let tracer = Tracer::new(handle.crossing().clone());
@@ -263,7 +280,9 @@ impl Understudy {
     ) -> Result<T, Exit> {
         let mut work = pin!(work);
         loop {
-            for event in inbox.try_iter() {
+            while !self.is_holding
+                && let Ok(event) = inbox.try_recv()
+            {
                 match event {
                     Event::Opened(_, outbox) => {
                         let why = "this engine is a standby".into();

@@ -30,7 +30,7 @@ const LEADER: &str = "leader";
 const STANDBY: &str = "standby";
 const CATCHING_UP: &str = "catching up";
 
-async fn engines(bus: &Bus, show: &str) -> Vec<Instance> {
+pub(crate) async fn engines(bus: &Bus, show: &str) -> Vec<Instance> {
     let mut engines = discover(bus, Some("story"), DISCOVERY).await.unwrap_or_default();
     engines.retain(|engine| engine.metadata.get("show").is_some_and(|it| it == show));
     engines
@@ -58,14 +58,14 @@ struct Term {
 
 pub(super) struct Presence {
     is_ready: watch::Sender<bool>,
-    terms: mpsc::UnboundedSender<Term>,
+    terms: Option<mpsc::UnboundedSender<Term>>,
     task: JoinHandle<()>,
 }
 
 impl Presence {
     pub fn start(crew: Crew) -> Self {
         let ((is_ready, ready), (terms, bids)) = (watch::channel(false), mpsc::unbounded_channel());
-        Presence { is_ready, terms, task: tokio::spawn(appear(crew, ready, bids)) }
+        Presence { is_ready, terms: Some(terms), task: tokio::spawn(appear(crew, ready, bids)) }
     }
 
     /// Returns whether it was.
@@ -79,13 +79,20 @@ impl Presence {
     /// Offers the show on the bus from when it is `claimed` until what this returns is dropped.
     pub fn lead(&self, claimed: oneshot::Receiver<()>, is_takeover: bool) -> watch::Sender<()> {
         let (term, lasting) = watch::channel(());
-        let _ = self.terms.send(Term { claimed, is_takeover, lasting });
+        if let Some(terms) = &self.terms {
+            let _ = terms.send(Term { claimed, is_takeover, lasting });
+        }
         term
     }
 
+    /// Leaves the bus, as soon as it does not lead.
+    pub fn withdraw(&mut self) {
+        self.terms = None;
+    }
+
     /// Waits for clients to have been sent their last messages.
-    pub async fn end(self) {
-        drop(self.terms);
+    pub async fn end(mut self) {
+        self.withdraw();
         let _ = self.task.await;
     }
 }

@@ -17,9 +17,9 @@ pub struct Violation {
     detail: String,
 }
 
-type Verdict = Result<(), Violation>;
+pub type Verdict = Result<(), Violation>;
 
-fn same<T: PartialEq + Debug>(checker: &'static str, got: T, wanted: T) -> Verdict {
+pub fn same<T: PartialEq + Debug>(checker: &'static str, got: T, wanted: T) -> Verdict {
     if got == wanted {
         return Ok(());
     }
@@ -30,12 +30,20 @@ pub fn check(host: &Host, clients: &[Client]) -> Verdict {
     let ticks = chain(&host.disk);
     let ending = host.process.as_ref().and_then(|process| process.live.ending());
     same("liveness", ending, Some(Ending::Stopped))?;
-    clients.iter().try_for_each(|client| inputs(&ticks, client))?;
-    clients.iter().try_for_each(|client| commands(&ticks, client))?;
-    replies(&ticks)?;
-    keepsakes(host, clients.iter().map(|client| client.said).sum())?;
+    delivery(&ticks, clients)?;
+    keepsakes(&host.table, &host.disk, clients)?;
+    replay(&ticks, &host.disk)
+}
+
+pub fn delivery(ticks: &[TickEntry], clients: &[Client]) -> Verdict {
+    clients.iter().try_for_each(|client| inputs(ticks, client))?;
+    clients.iter().try_for_each(|client| commands(ticks, client))?;
+    replies(ticks)
+}
+
+pub fn replay(ticks: &[TickEntry], disk: &Disk) -> Verdict {
     let said = ticks.iter().flat_map(|tick| &tick.commands).map(|command| command.text.clone());
-    same("replay", replayed(&host.disk).map(|(said, _)| said), Ok(said.collect()))
+    same("replay", replayed(disk).map(|(said, _)| said), Ok(said.collect()))
 }
 
 fn chain(disk: &Disk) -> Vec<TickEntry> {
@@ -93,13 +101,13 @@ fn replies(ticks: &[TickEntry]) -> Verdict {
 }
 
 /// The table has a row for each signal, and the store has their count.
-fn keepsakes(host: &Host, signals: u64) -> Verdict {
-    let table = String::from_utf8_lossy(&host.table);
+pub fn keepsakes(table: &[u8], disk: &Disk, clients: &[Client]) -> Verdict {
+    let signals: u64 = clients.iter().map(|client| client.said).sum();
+    let table = String::from_utf8_lossy(table);
     let totals = table.lines().map(|line| line.splitn(3, ',').last()?.parse().ok());
     same("keepsakes", totals.collect(), Vec::from_iter((1..=signals).map(Some)))?;
-    let store = Disk::from_iter(
-        host.disk.clone().into_iter().filter(|(name, _)| name.sequence().is_none()),
-    );
+    let store =
+        Disk::from_iter(disk.clone().into_iter().filter(|(name, _)| name.sequence().is_none()));
     let values = recover(&store, |_| Ok(())).unwrap().store.values;
     let total = values.get("A").map_or(Value::Number(0.0), |agent| agent["total"].clone());
     same("keepsakes", total, Value::Number(signals as f64))

@@ -23,7 +23,8 @@ pub struct Client {
     /// How many signals it has sent.
     pub said: u64,
     pub unacknowledged: VecDeque<(u64, Item)>,
-    numbered: u64,
+    pub numbered: u64,
+    attempts: u64,
     position: String,
     /// With when it last heard anything, and when it last sent its inputs.
     link: Option<(LinkId, Instant, Instant)>,
@@ -39,6 +40,7 @@ impl Client {
             said: 0,
             unacknowledged: VecDeque::new(),
             numbered: 0,
+            attempts: 0,
             position: String::new(),
             link: None,
         }
@@ -81,7 +83,8 @@ impl Client {
         if !fate.keeps(Rule::RetryInputs) {
             self.unacknowledged.clear();
         }
-        let link = network.new_link();
+        self.attempts += 1;
+        let link = network.new_link(self.attempts);
         let hello = Hello {
             name: self.name.into(),
             kinds: vec![self.kind.into()],

@@ -4,11 +4,10 @@ use std::collections::{BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use dramaturg_delivery::{LinkId, ToClient};
-use dramaturg_engine::Tick;
-use dramaturg_journal::{Append, AppendError, Checksum, Name, table};
-use dramaturg_live::{CheckpointJob, Effect, Keepsakes, Live, Notice, Now, Options};
+use dramaturg_journal::{Append, AppendError, Checksum, Name};
+use dramaturg_live::{CheckpointJob, Effect, Live, Notice, Now, Options};
 
-use super::{Fate, Network, Rule, SHOW};
+use super::{Fate, Keeper, Network, Rule, SHOW};
 use crate::rig::{Disk, options};
 
 pub struct Host {
@@ -29,8 +28,7 @@ pub struct Process {
     appends: VecDeque<(Instant, Append)>,
     checkpoint: Option<(Instant, Box<CheckpointJob>)>,
     last_hash: Option<Checksum>,
-    keepsakes: Keepsakes,
-    next_row: Tick,
+    keeper: Keeper,
     /// It is playing on without its journal, and has said that a crash would lose something.
     exposed: bool,
 }
@@ -67,7 +65,7 @@ impl Host {
         }
         let dies = !process.exposed && fate.strikes(|faults| faults.crash);
         if dies || fate.rng.u8(..4) == 0 || fate.faults.crash == 0.0 {
-            self.keep(&mut process, dies, fate);
+            process.keeper.keep(&mut self.table, &mut self.disk, dies, fate);
         }
         if dies { self.crash(process, fate) } else { self.process = Some(process) }
     }
@@ -90,8 +88,7 @@ impl Host {
             appends: VecDeque::new(),
             checkpoint: None,
             last_hash: None,
-            next_row: opening.keepsakes.next_row(),
-            keepsakes: opening.keepsakes,
+            keeper: Keeper::new(opening.keepsakes),
             exposed: false,
         })
     }
@@ -133,7 +130,11 @@ impl Host {
                 }
                 Effect::Checkpoint(job) => process.checkpoint = Some((lands(fate), job)),
                 Effect::Released(tick) => {
-                    process.keepsakes.add(tick.output.tick, &tick.output.persisted, &tick.rows);
+                    process.keeper.keepsakes.add(
+                        tick.output.tick,
+                        &tick.output.persisted,
+                        &tick.rows,
+                    );
                 }
                 Effect::Notice(Notice::JournalFailing(_)) => process.exposed = true,
                 Effect::Notice(_) | Effect::Ask(_) | Effect::Observed(_) => {}
@@ -144,27 +145,6 @@ impl Host {
             return false;
         }
         true
-    }
-
-    /// Writes the table and then the store, or gets only part of the way if the process is dying.
-    fn keep(&mut self, process: &mut Process, dies: bool, fate: &mut Fate) {
-        for (file, rows) in process.keepsakes.tables().clone() {
-            let tail = &self.table;
-            let compares = fate.keeps(Rule::CompareTableTails) || tail.is_empty();
-            let mut new = if compares { table::unwritten(tail, &rows) } else { rows.clone() };
-            if dies && fate.rng.bool() {
-                new.truncate(fate.rng.usize(..=new.len()));
-            }
-            self.table.extend(new);
-            process.keepsakes.written(&file, rows.len());
-        }
-        let store = process.keepsakes.store(process.next_row);
-        if !dies
-            && (store.next_row != process.next_row || !self.disk.contains_key(&Name::Persistent))
-        {
-            process.next_row = store.next_row;
-            self.disk.insert(Name::Persistent, store.to_bytes());
-        }
     }
 
     /// A write under way leaves any part of its bytes, and sometimes zeros in place of the rest.

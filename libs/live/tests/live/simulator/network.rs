@@ -14,9 +14,10 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn new_link(&mut self) -> LinkId {
+    /// A client's attempts go to two addresses in turn. A link's is its number's last bit.
+    pub fn new_link(&mut self, attempt: u64) -> LinkId {
         self.links += 1;
-        LinkId(self.links)
+        LinkId(2 * self.links + attempt % 2)
     }
 }
 
