@@ -26,7 +26,7 @@ x-nats: &nats
   environment:
     NATS_PASSWORD: ${NATS_PASSWORD:?}
   healthcheck:
-    test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]
+    test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz?js-server-only=true"]
     interval: 3s
     timeout: 3s
     retries: 5

@@ -1,6 +1,7 @@
 """NATS servers that sync each write: one alone, or a cluster."""
 
 import json
+import urllib.error
 import urllib.request
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -29,9 +30,21 @@ class Node(Broker):
     def ask(self, path: str) -> dict[str, Any] | None:
         """One of its monitoring pages, or None if that is not to be had."""
         url = f"http://127.0.0.1:{self._monitor}{path}"
-        with suppress(OSError), urllib.request.urlopen(url, timeout=5) as page:
-            return dict(json.load(page))
+        with suppress(OSError, ValueError):
+            try:
+                page = urllib.request.urlopen(url, timeout=5)
+            except urllib.error.HTTPError as refusal:
+                page = refusal
+            with page:
+                return dict(json.load(page))
         return None
+
+    def is_in_step(self) -> bool:
+        """A reader of a checkpoint that was cut short can leave a consumer behind, of which NATS
+        2.10 then complains for ever."""
+        health = self.ask("/healthz?details=true") or {}
+        kinds = {error.get("type") for error in health.get("errors", ())}
+        return health.get("status") == "ok" or kinds == {"CONSUMER"}
 
     def leads_journal(self) -> bool:
         accounts = (self.ask("/jsz?streams=true") or {}).get("account_details", ())
@@ -54,4 +67,4 @@ def start(stack: ExitStack, folders: list[Path]) -> list[Node]:
 
 
 def wait_until_whole(nodes: list[Node]) -> None:
-    until(lambda: all(node.ask("/healthz") for node in nodes), "the brokers to be in step")
+    until(lambda: all(node.is_in_step() for node in nodes), "the brokers to be in step", 0.1)

@@ -5,9 +5,8 @@ import json
 import pytest
 
 import dramaturg
-from conftest import REHEARSAL
 from dramaturg import DisconnectedError, RefusedError, Vector
-from rig import PATIENCE, Broker, Show, free_port, until
+from rig import PATIENCE, ROOT, Broker, Show, free_port, until
 
 
 def texts(client, count):
@@ -166,7 +165,9 @@ def test_a_client_that_breaks_a_limit_is_refused(venue):
 
 
 def test_a_show_with_a_token_needs_it(tmp_path):
-    with Show(tmp_path, REHEARSAL, "--token", "open-sesame-0123456789") as show:
+    with Show(
+        tmp_path, ROOT / "clients" / "rehearsal.xml", "--token", "open-sesame-0123456789"
+    ) as show:
         for token in (None, "wrong"):
             with pytest.raises(RefusedError, match="token"):
                 dramaturg.connect("dome", show.address, token=token)

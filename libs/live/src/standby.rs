@@ -82,6 +82,9 @@ impl Standby {
         {
             let bytes = archive.read(name).unwrap_or_default();
             tail = (first, bytes.rsplit(|&byte| byte == b'\n').next().unwrap_or(&[]).to_vec());
+            if Record::open(&tail.1).is_ok() {
+                tail.1.clear();
+            }
             // The rest of that record may be on its way.
             opening.damage.retain(|damage| damage.name != name || tail.1.is_empty());
         }
@@ -115,16 +118,17 @@ impl Standby {
         let mut news = Vec::new();
         for part in bytes.split_inclusive(|&byte| byte == b'\n') {
             self.tail.1.extend_from_slice(part);
-            if part.ends_with(b"\n") {
-                let line = std::mem::take(&mut self.tail.1);
-                match Record::open(&line) {
-                    Ok((link, record)) => {
-                        self.vigil.dated(now, record.time);
-                        self.take(link, record, line.len(), &mut news);
-                    }
-                    Err(_) => self.turn = Turn::Reopen,
+            // As for any reader, a record is whole without its line's end, which may never come.
+            match Record::open(&self.tail.1) {
+                Ok((link, record)) => {
+                    self.vigil.dated(now, record.time);
+                    self.take(link, record, self.tail.1.len(), &mut news);
                 }
+                Err(_) if !part.ends_with(b"\n") => continue,
+                Err(_) if self.tail.1 == b"\n" => {}
+                Err(_) => self.turn = Turn::Reopen,
             }
+            self.tail.1.clear();
         }
         news
     }

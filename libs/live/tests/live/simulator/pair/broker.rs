@@ -90,11 +90,12 @@ impl Broker {
         }
         for part in piece.bytes.split_inclusive(|&byte| byte == b'\n') {
             self.tail.1.extend(part);
-            if part.ends_with(b"\n")
-                && let Ok((link, record)) = Record::open(&std::mem::take(&mut self.tail.1))
-            {
+            if let Ok((link, record)) = Record::open(&self.tail.1) {
                 self.read(link, record);
+            } else if !part.ends_with(b"\n") {
+                continue;
             }
+            self.tail.1.clear();
         }
         self.log.push(piece);
     }

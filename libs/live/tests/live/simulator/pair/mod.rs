@@ -248,6 +248,13 @@ fn with_a_standby_a_thousand_seeds_lose_nothing_and_go_on() {
 }
 
 #[test]
+fn an_engine_may_die_between_a_record_and_the_end_of_its_line() {
+    for seed in [36_555, 52_762] {
+        simulate(seed, None).unwrap();
+    }
+}
+
+#[test]
 fn with_a_standby_each_rule_that_is_taken_out_is_missed() {
     let rules = [
         (Rule::FenceAppends, "journal"),
