@@ -31,8 +31,9 @@ def launch(playwright: Playwright) -> Browser:
     return playwright.chromium.launch(executable_path=program, args=FLAGS)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser() -> Iterator[Browser]:
+    """Playwright holds the thread's event loop while this lasts, and other tests need their own."""
     with sync_playwright() as playwright, launch(playwright) as browser:
         yield browser
 

@@ -9,7 +9,6 @@ exit statuses. A journal's checksums are made good again, so that the damage get
 import collections
 import random
 import re
-import resource
 import shutil
 import subprocess
 import sys
@@ -20,7 +19,7 @@ import xxhash
 
 from rig import PATIENCE, ROOT, binary, environment
 
-MEMORY = 4 << 30
+MEMORY_KIB = 4 << 20
 TEXTS = (".xml", ".hddl", ".csv", ".obj", ".json")
 NUMBERS = [b"0", b"-1", b"1", b"0.5", b"7", b"300", b"70000", b"4294967296", b"1e18", b"1e308"]
 SCRAPS = [b"", b"(", b")", b"<", b'"', b"{", b"[", b"]", b",", b"?x", b"null", b"\xff", b"\n"]
@@ -78,13 +77,12 @@ def try_out(seed: int) -> int:
         case = f"seed {seed}, {shelf}/{source.name}, {' '.join(words)}"
         try:
             done = subprocess.run(
-                [binary(), *words],
+                ["sh", "-c", f'ulimit -d {MEMORY_KIB}; exec "$0" "$@"', binary(), *words],
                 cwd=folder,
                 env=environment(Path(scratch)),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
                 timeout=PATIENCE,
-                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY)),
                 check=False,
             )
         except subprocess.TimeoutExpired:
