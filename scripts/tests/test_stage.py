@@ -41,8 +41,8 @@ def test_an_occluder_hides_what_is_behind_it_and_the_cameras_picture_shows(page,
 
         # Chromium's stand-in for a camera films something green.
         stage.do("world background camera")
-        seen = stage.see(lambda it: it.at(0.4, 0.45)[1] > 100 > it.at(0.4, 0.45)[2], "the room")
-        assert is_red(seen.at(0.6, 0.5))
+        stage.see(lambda it: it.at(0.4, 0.45)[1] > 100 > it.at(0.4, 0.45)[2], "the room")
+        stage.see(lambda it: is_red(it.at(0.6, 0.5)), "what is not hidden")
 
         stage.do("Pole at 500 0 1500")
         stage.see(lambda it: is_red(it.at(0.4, 0.5)), "the ball, in front of the pole")
@@ -124,8 +124,8 @@ def test_a_show_is_rehearsed_with_its_scene_bodies_and_lights(page, tmp_path):
         stage.do("wash set green", kind="sfx")
         stage.open("hud=off")
         stage.do(*LOOK_AHEAD)
-        seen = stage.see(lambda it: is_red(it.at(0.5, 0.5)) and it.at(0.3, 0.2) == BLUE, "the room")
-        assert min(seen.at(0.7, 0.2)) > 100
+        stage.see(lambda it: is_red(it.at(0.5, 0.5)), "the door")
+        stage.see(lambda it: min(it.at(0.7, 0.2)) > 100 and it.at(0.3, 0.2) == BLUE, "the wall")
         expect(page.locator("#labels")).to_have_text("Keg")
         stage.client.set("Door", "location", Vector(-1000, 0, 0))
         stage.see(
