@@ -6,7 +6,6 @@ use std::time::Duration;
 use axum::Extension;
 use axum::extract::State;
 use axum::extract::ws::{Message as Frame, Utf8Bytes, WebSocket, WebSocketUpgrade};
-use axum::http::Uri;
 use axum::response::Response;
 use dramaturg_bus::{Message, Subject};
 use dramaturg_service::Role;
@@ -17,6 +16,7 @@ use prost::Message as _;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 
 use crate::Console;
+use crate::http::Query;
 use crate::story::Story;
 
 /// The bus wants to hear of a link this often, and to be sent again what has had no answer.
@@ -165,11 +165,10 @@ async fn carry(story: &Story, role: Role, mut socket: WebSocket) -> Option<()> {
 
 pub(crate) async fn poses(
     State(console): State<Console>,
-    uri: Uri,
+    query: Query,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    let mut query = form_urlencoded::parse(uri.query().unwrap_or("").as_bytes());
-    let group = query.find(|(name, _)| name == "group").unwrap_or_default().1.into_owned();
+    let group = query.text("group").unwrap_or_default().to_owned();
     limited(upgrade)
         .on_upgrade(async move |socket| _ = carry_poses(&console.story, group, socket).await)
 }
