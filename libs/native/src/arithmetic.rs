@@ -1,7 +1,7 @@
 //! The instructions on numbers that a processor does to the same bits as the interpreter.
 
 use cranelift_codegen::ir::condcodes::FloatCC;
-use cranelift_codegen::ir::{InstBuilder, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use dramaturg_script::program::{Binary, Comparison, N, Op, Unary};
 
 use crate::translate::Writer;
@@ -82,7 +82,9 @@ impl Writer<'_> {
                 };
                 (d, result, f != Unary::Sqrt)
             }
-            Op::Binary { f: Binary::Modulo, d, a, b } => return self.modulo(d, [a, b], pc),
+            Op::Binary { f: Binary::Modulo, d, a, b } => {
+                return self.or_else_host(pc, |writer, unusual| writer.modulo(d, [a, b], unusual));
+            }
             Op::Binary { f, d, a, b } => {
                 let (first, second) = (self.read(a), self.read(b));
                 let test = if f == Binary::Min { Comparison::LT } else { Comparison::GT };
@@ -92,12 +94,16 @@ impl Writer<'_> {
             _ => unreachable!("{op:?} is not arithmetic"),
         };
         if !is_finite {
-            // Only a finite number less itself is a number.
-            let nothing = self.out.ins().fsub(result, result);
-            let has_none = self.out.ins().fcmp(FloatCC::Unordered, nothing, nothing);
-            self.exit_if(has_none, pc);
+            let is_finite = self.is_finite(result);
+            self.exit_unless(is_finite, pc);
         }
         self.write(d, result);
+    }
+
+    pub fn is_finite(&mut self, x: Value) -> Value {
+        // Only a finite number less itself is a number.
+        let nothing = self.out.ins().fsub(x, x);
+        self.out.ins().fcmp(FloatCC::Ordered, nothing, nothing)
     }
 
     fn number(&mut self, k: f64) -> Value {
@@ -105,37 +111,23 @@ impl Writer<'_> {
     }
 
     /// Of whole numbers of a usual size, and a divisor above zero. The host does the others.
-    fn modulo(&mut self, d: N, operands: [N; 2], pc: usize) {
+    fn modulo(&mut self, d: N, operands: [N; 2], unusual: Block) {
         let [a, b] = operands.map(|register| self.read(register));
-        let (unusual, done) = (self.out.create_block(), self.out.create_block());
         let size = self.out.ins().fabs(a);
         let (sum, exact, zero) =
             (self.out.ins().fadd(size, b), self.number(EXACT), self.number(0.0));
         let [whole_a, whole_b] = [a, b].map(|n| self.out.ins().floor(n));
-        for (greater, lesser) in [(a, whole_a), (b, whole_b), (sum, exact)] {
-            let (is_so, next) = (
-                self.out.ins().fcmp(FloatCC::GreaterThan, greater, lesser),
-                self.out.create_block(),
-            );
-            self.out.ins().brif(is_so, unusual, &[], next, &[]);
-            self.out.switch_to_block(next);
+        for (lesser, greater) in [(a, whole_a), (b, whole_b), (sum, exact)] {
+            let holds = self.compare_values(Comparison::LE, lesser, greater);
+            self.go_on_if(holds, unusual);
         }
-        let (is_positive, usual) =
-            (self.out.ins().fcmp(FloatCC::GreaterThan, b, zero), self.out.create_block());
-        self.out.ins().brif(is_positive, usual, &[], unusual, &[]);
+        let is_positive = self.compare_values(Comparison::GT, b, zero);
+        self.go_on_if(is_positive, unusual);
 
-        self.out.switch_to_block(usual);
         let quotient = self.out.ins().fdiv(a, b);
         let times = self.out.ins().floor(quotient);
         let taken = self.out.ins().fmul(times, b);
         let rest = self.out.ins().fsub(a, taken);
         self.write(d, rest);
-        self.out.ins().jump(done, &[]);
-
-        self.out.switch_to_block(unusual);
-        self.out.set_cold_block(unusual);
-        self.ask_host(pc, pc + 1);
-        self.out.ins().jump(done, &[]);
-        self.out.switch_to_block(done);
     }
 }

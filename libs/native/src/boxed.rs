@@ -1,11 +1,11 @@
-//! The instructions on values that are usually numbers, or lists of them, in a frame's own
+//! The instructions on values that are usually numbers, lists or agents' names, in a frame's own
 //! registers. Each checks all that it relies on before it changes anything, and else asks the host.
 
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, SigRef, Value};
 use dramaturg_script::Type;
 use dramaturg_script::program::{
     Arithmetic, Builtin, Change, Code, How, Op, Root, Source, Step, V,
@@ -33,11 +33,13 @@ pub(crate) fn is_boxed(op: &Op, code: &Code) -> bool {
         Source::Own(_) => false,
     };
     match *op {
-        Op::Box { ty: Type::Number, .. } | Op::Index { list: Source::Register(_), .. } => true,
+        Op::Box { ty: Type::Number, .. } | Op::FieldNumbers { of: Source::Register(_), .. } => true,
+        Op::Index { d, list: Source::Register(list), .. } => d != list,
         Op::Unbox { a, ty: Type::Number, .. } | Op::Move { a, ty: Type::Any, .. } => {
             may_be_number(a)
         }
         Op::Operate { f, a, b, .. } => is_plain(f) && may_be_number(a) && may_be_number(b),
+        Op::CompareValues { a: Source::Register(_), b: Source::Constant(_), .. } => true,
         Op::CompareValues { a, b, .. } => may_be_number(a) && may_be_number(b),
         Op::Builtin { f: Builtin::Length, arguments, .. } => {
             matches!(code.arguments[usize::from(arguments)][..], [Source::Register(_)])
@@ -64,14 +66,7 @@ struct Attempt<'w, 'a> {
 
 impl Writer<'_> {
     pub fn boxed(&mut self, op: &Op, code: &Code, pc: usize) {
-        let (unusual, done) = (self.out.create_block(), self.out.create_block());
-        Attempt { writer: self, code, unusual }.write(op);
-        self.out.ins().jump(done, &[]);
-        self.out.switch_to_block(unusual);
-        self.out.set_cold_block(unusual);
-        self.ask_host(pc, pc + 1);
-        self.out.ins().jump(done, &[]);
-        self.out.switch_to_block(done);
+        self.or_else_host(pc, |writer, unusual| Attempt { writer, code, unusual }.write(op));
     }
 }
 
@@ -86,15 +81,28 @@ impl Attempt<'_, '_> {
                 (d, self.operate(f, a, b))
             }
             Op::Index { d, list: Source::Register(list), index } => {
-                let index = self.writer.read(index);
-                (d, self.help(lists::item, list, [index, zero]))
+                let args = [self.address(list), self.address(d), self.writer.read(index)];
+                self.call(self.writer.copier, lists::item as *const (), args);
+                return;
+            }
+            Op::FieldNumbers { d, of: Source::Register(of), field, ty } => {
+                let is_read = self.writer.read_other(d..d + ty.width(), of, field);
+                return self.go_on_if(is_read);
             }
             Op::Unbox { d, a, .. } => {
                 let x = self.number(a);
                 return self.writer.write(d, x);
             }
             Op::CompareValues { test, d, a, b } => {
-                let (a, b) = (self.number(a), self.number(b));
+                let (a, b) = match (a, b) {
+                    (Source::Register(a), Source::Constant(b))
+                        if self.code.constants[usize::from(b)].ty() != Type::Number =>
+                    {
+                        let args = [self.address(a), self.writer.constant(b), zero];
+                        (self.call(self.writer.copier, lists::order as *const (), args), zero)
+                    }
+                    _ => (self.number(a), self.number(b)),
+                };
                 let holds = self.writer.compare_values(test, a, b);
                 let one = self.writer.out.ins().f64const(1.0);
                 let result = self.writer.out.ins().select(holds, one, zero);
@@ -136,20 +144,13 @@ impl Attempt<'_, '_> {
     }
 
     fn go_on_if(&mut self, condition: Value) {
-        let usual = self.writer.out.create_block();
-        self.writer.out.ins().brif(condition, usual, &[], self.unusual, &[]);
-        self.writer.out.switch_to_block(usual);
+        self.writer.go_on_if(condition, self.unusual);
     }
 
     fn require(&mut self, test: IntCC, value: Value, bound: i64) {
         let bound = self.writer.out.ins().iconst(I64, bound);
         let holds = self.writer.out.ins().icmp(test, value, bound);
         self.go_on_if(holds);
-    }
-
-    fn require_number(&mut self, x: Value) {
-        let is_number = self.writer.out.ins().fcmp(FloatCC::Ordered, x, x);
-        self.go_on_if(is_number);
     }
 
     /// The host makes a frame's registers when it first does something in it.
@@ -182,7 +183,15 @@ impl Attempt<'_, '_> {
     fn put(&mut self, register: V, x: Value) {
         let address = self.address(register);
         let tag = self.writer.out.ins().load(I64, MemFlagsData::trusted(), address, 0);
-        self.require(IntCC::UnsignedLessThanOrEqual, tag, LAST_PLAIN);
+        let (last, out) = (self.writer.out.ins().iconst(I64, LAST_PLAIN), &mut self.writer.out);
+        let (owner, plain) = (out.create_block(), out.create_block());
+        let is_plain = out.ins().icmp(IntCC::UnsignedLessThanOrEqual, tag, last);
+        out.ins().brif(is_plain, plain, &[], owner, &[]);
+        out.set_cold_block(owner);
+        out.switch_to_block(owner);
+        self.call(self.writer.helper, lists::clear as *const (), [address, x, x]);
+        self.writer.out.ins().jump(plain, &[]);
+        self.writer.out.switch_to_block(plain);
         let tag = self.writer.out.ins().iconst(I64, NUMBER);
         self.writer.out.ins().store(MemFlagsData::trusted(), tag, address, 0);
         self.writer.out.ins().store(MemFlagsData::trusted(), x, address, CONTENTS);
@@ -194,19 +203,23 @@ impl Attempt<'_, '_> {
             Arithmetic::Subtract => self.writer.out.ins().fsub(a, b),
             _ => self.writer.out.ins().fmul(a, b),
         };
-        // Only a finite number less itself is a number.
-        let nothing = self.writer.out.ins().fsub(result, result);
-        self.require_number(nothing);
+        let is_finite = self.writer.is_finite(result);
+        self.go_on_if(is_finite);
         result
     }
 
     fn help(&mut self, helper: Helper, list: V, [index, x]: [Value; 2]) -> Value {
         let list = self.address(list);
-        let writer = &mut *self.writer;
-        let helper = writer.out.ins().iconst(I64, helper as usize as i64);
-        let call = writer.out.ins().call_indirect(writer.helper, helper, &[list, index, x]);
-        let result = writer.out.inst_results(call)[0];
-        self.require_number(result);
+        self.call(self.writer.helper, helper as *const (), [list, index, x])
+    }
+
+    fn call(&mut self, signature: SigRef, helper: *const (), args: [Value; 3]) -> Value {
+        let out = &mut self.writer.out;
+        let helper = out.ins().iconst(I64, helper as usize as i64);
+        let call = out.ins().call_indirect(signature, helper, &args);
+        let result = out.inst_results(call)[0];
+        let is_number = out.ins().fcmp(FloatCC::Ordered, result, result);
+        self.go_on_if(is_number);
         result
     }
 }

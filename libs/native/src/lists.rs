@@ -1,30 +1,71 @@
-//! What machine code calls to work on a list of numbers. Each does just what the interpreter would,
-//! or else changes nothing and gives what is not a number.
+//! What machine code calls to work on a list or a short text. Each does just what the interpreter
+//! would, or else changes nothing and gives what is not a number.
 
 use dramaturg_script::Value;
+use dramaturg_script::value::{TEXT_UNIT, whole};
 
 pub(crate) type Helper = extern "C" fn(&mut Value, f64, f64) -> f64;
 
 const UNUSUAL: f64 = f64::NAN;
 
-fn whole(n: f64) -> Option<usize> {
-    // Adding this leaves a whole number in the low bits, with no conversion that has to saturate.
-    let at = (n + (1u64 << 52) as f64).to_bits() as u32;
-    (f64::from(at) == n).then_some(at as usize)
+/// A longer text would cost more of the budget.
+fn short_ascii(text: &str) -> Option<&[u8]> {
+    (text.len() < TEXT_UNIT && text.is_ascii()).then_some(text.as_bytes())
+}
+
+/// Lets go of what a register holds.
+pub(crate) extern "C" fn clear(register: &mut Value, _: f64, _: f64) -> f64 {
+    *register = Value::default();
+    0.0
 }
 
 pub(crate) extern "C" fn length(list: &mut Value, _: f64, _: f64) -> f64 {
     match list {
         Value::List(list) => f64::from(list.len() as u32),
-        // A longer text would cost more of the budget.
-        Value::Text(text) if text.len() < 16 && text.is_ascii() => f64::from(text.len() as u32),
+        Value::Text(text) => short_ascii(text).map_or(UNUSUAL, |it| f64::from(it.len() as u32)),
         _ => UNUSUAL,
     }
 }
 
-pub(crate) extern "C" fn item(list: &mut Value, index: f64, _: f64) -> f64 {
-    let Value::List(list) = list else { return UNUSUAL };
-    if let Some(&Value::Number(x)) = whole(index).and_then(|at| list.get(at)) { x } else { UNUSUAL }
+/// `into` must be another register than `of`.
+pub(crate) extern "C" fn item(of: &Value, into: &mut Value, index: f64) -> f64 {
+    if let (Value::List(list), Value::Number(old)) = (of, &mut *into)
+        && let Some(&Value::Number(x)) = whole(index).and_then(|at| list.get(at))
+    {
+        *old = x;
+        return index;
+    }
+    other_item(of, into, index)
+}
+
+#[inline(never)]
+extern "C" fn other_item(of: &Value, into: &mut Value, index: f64) -> f64 {
+    let Some(at) = whole(index) else { return UNUSUAL };
+    match (of, into) {
+        (Value::List(list), into) if list.get(at).is_some_and(|it| it.cost_of_copy() == 0) => {
+            match (&list[at], into) {
+                (Value::Text(item), Value::Text(into)) => into.clone_from(item),
+                (item, into) => *into = item.clone(),
+            }
+        }
+        (Value::Text(text), into)
+            if let Some(&byte) = short_ascii(text).and_then(|it| it.get(at)) =>
+        {
+            *into = Value::Text(char::from(byte).into())
+        }
+        _ => return UNUSUAL,
+    }
+    index
+}
+
+/// Below, at or above zero, as one text is before, the same as or after another.
+pub(crate) extern "C" fn order(a: &Value, b: &Value, _: f64) -> f64 {
+    match (a, b) {
+        (Value::Text(a), Value::Text(b)) if a.len().min(b.len()) < TEXT_UNIT => {
+            (a.bytes().cmp(b.bytes()) as i8).into()
+        }
+        _ => UNUSUAL,
+    }
 }
 
 pub(crate) extern "C" fn set_item(list: &mut Value, index: f64, x: f64) -> f64 {

@@ -2,8 +2,9 @@
 //!
 //! The `unsafe` here buys several times the interpreter's speed on loops and calls. It is sound
 //! because the code that `translate` makes touches only a [`Gate`]; numeric registers, whose
-//! numbers have 16 bits, in a frame that has been checked to have room for all of those; and values
-//! whose place and kind it has checked, which the gate points at anew whenever the host has run.
+//! numbers have 16 bits, in a frame that has been checked to have room for all of those; constants
+//! that the routine owns; and values whose place and kind it has checked, which the gate points at
+//! anew whenever the host has run.
 
 #![allow(unsafe_code)]
 
@@ -16,7 +17,7 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 use dramaturg_script::Value;
-use dramaturg_script::program::{CodeId, Op, Program};
+use dramaturg_script::program::{CodeId, FieldId, Op, Program};
 
 use crate::translate::{self, LEFT};
 
@@ -49,6 +50,9 @@ pub trait Host {
     /// The value registers of all frames.
     fn values(&mut self) -> &mut [Value];
 
+    /// Reads a variable of the agent that a value register names, if nothing about that is unusual.
+    fn read_other(&self, name: usize, field: FieldId, into: &mut [f64]) -> bool;
+
     /// Does the instructions from `at.0` up to `end`, none of which changes the flow, in the frame
     /// whose value registers start at `at.1`. Gives `end`, or the one that raised an exception.
     fn steps(
@@ -70,6 +74,7 @@ pub(crate) struct Gate {
     pub values: *mut Value,
     pub value_count: usize,
     pub steps: unsafe extern "C" fn(*mut Gate, *mut f64, usize, u32, u32, u32) -> u32,
+    pub other: unsafe extern "C" fn(*mut Gate, *mut f64, usize, u32, u32) -> u32,
     pub leave: unsafe extern "C" fn(*mut Gate, *mut f64, usize, u32, u32),
 }
 
@@ -99,6 +104,8 @@ pub struct Routine {
     /// For each instruction, whether a run can start there.
     entrances: Vec<bool>,
     memory: Mutex<Option<JITModule>>,
+    /// The machine code has their addresses.
+    _constants: Vec<Vec<Value>>,
 }
 
 impl Routine {
@@ -123,9 +130,17 @@ impl Routine {
             }
         }
         let first = *functions.get(&root.0)?;
-        for (&id, &function) in &functions {
+        let copy = |&id: &u32| program.code(CodeId(id)).constants.clone();
+        let constants: Vec<_> = functions.keys().map(copy).collect();
+        for ((&id, &function), constants) in functions.iter().zip(&constants) {
             context.func.signature = signature.clone();
-            translate::translate(program, CodeId(id), &functions, &mut module, &mut context.func);
+            translate::translate(
+                program,
+                (CodeId(id), constants),
+                &functions,
+                &mut module,
+                &mut context.func,
+            );
             module.define_function(function, &mut context).ok()?;
             module.clear_context(&mut context);
         }
@@ -135,7 +150,7 @@ impl Routine {
             std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(first))
         };
         let entrances = translate::entrances(program.code(root));
-        Some(Routine { entry, entrances, memory: Mutex::new(Some(module)) })
+        Some(Routine { entry, entrances, memory: Mutex::new(Some(module)), _constants: constants })
     }
 
     #[inline]
@@ -155,9 +170,9 @@ impl Routine {
     ) -> Gauges {
         let last = stack.len().checked_sub(REGISTERS).filter(|&last| from.numbers <= last);
         let (last, stack) = (last.expect("there is room for its frame"), stack.as_mut_ptr());
-        let (steps, leave) = (steps::<H>, leave::<H>);
+        let (steps, other, leave) = (steps::<H>, other::<H>, leave::<H>);
         let (last_frame, values) = (stack.wrapping_add(last), std::ptr::null_mut());
-        let gate = Gate { gauges, last_frame, values, value_count: 0, steps, leave };
+        let gate = Gate { gauges, last_frame, values, value_count: 0, steps, other, leave };
         frames.clear();
         let mut run = Run { gate, host, stack, frames, panic: None };
         run.find_values();
@@ -193,6 +208,19 @@ unsafe extern "C" fn steps<H: Host>(
     });
     run.find_values();
     reached
+}
+
+unsafe extern "C" fn other<H: Host>(
+    gate: *mut Gate,
+    first: *mut f64,
+    name: usize,
+    field: u32,
+    width: u32,
+) -> u32 {
+    // SAFETY: as in `steps`; and these are registers of the frame.
+    let (run, into) =
+        unsafe { (&*gate.cast::<Run<H>>(), std::slice::from_raw_parts_mut(first, width as usize)) };
+    run.host.read_other(name, FieldId(field), into).into()
 }
 
 unsafe extern "C" fn leave<H>(gate: *mut Gate, n: *mut f64, values: usize, code: u32, pc: u32) {

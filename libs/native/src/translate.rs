@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::mem::offset_of;
+use std::ops::Range;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I32, I64};
@@ -12,7 +13,7 @@ use cranelift_codegen::ir::{
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::JITModule;
 use cranelift_module::{FuncId, Module};
-use dramaturg_script::program::{Code, CodeId, N, Op, Program};
+use dramaturg_script::program::{Code, CodeId, FieldId, N, Op, Program, V};
 
 use crate::arithmetic::is_arithmetic;
 use crate::boxed::is_boxed;
@@ -73,6 +74,8 @@ pub(crate) struct Writer<'a> {
     pub out: FunctionBuilder<'a>,
     id: CodeId,
     code: &'a Code,
+    /// The routine's own copy of the code's.
+    constants: &'a [dramaturg_script::Value],
     gate: Value,
     numbers: Value,
     pub values: Value,
@@ -81,21 +84,25 @@ pub(crate) struct Writer<'a> {
     exit: Block,
     steps: SigRef,
     leave: SigRef,
+    other: SigRef,
+    /// Those of the functions in `lists`, which take one value and two.
     pub helper: SigRef,
+    pub copier: SigRef,
     /// The registers that have been read or written since the last entrance.
     known: BTreeMap<N, Value>,
 }
 
 pub(crate) fn translate(
     program: &Program,
-    id: CodeId,
+    (id, constants): (CodeId, &[dramaturg_script::Value]),
     functions: &BTreeMap<u32, FuncId>,
     module: &mut JITModule,
     function: &mut Function,
 ) {
     let (code, mut context) = (program.code(id), FunctionBuilderContext::new());
     let ops = &code.ops;
-    let mut writer = Writer::new(FunctionBuilder::new(function, &mut context), id, code, module);
+    let out = FunctionBuilder::new(function, &mut context);
+    let mut writer = Writer { constants, ..Writer::new(out, id, code, module) };
     let (mut pc, mut is_reached) = (0, false);
     while pc < ops.len() {
         if let Some(block) = writer.blocks[pc] {
@@ -139,15 +146,21 @@ impl<'a> Writer<'a> {
 
         let steps = out.import_signature(signature_of(module, 3, true));
         let leave = out.import_signature(signature_of(module, 2, false));
-        let mut helper = module.make_signature();
-        helper.params.extend([ADDRESS, F64, F64].map(AbiParam::new));
-        helper.returns.push(AbiParam::new(F64));
-        let helper = out.import_signature(helper);
+        let other = out.import_signature(signature_of(module, 2, true));
+        let [helper, copier] = [F64, ADDRESS].map(|second| {
+            let mut helper = module.make_signature();
+            helper.params.extend([ADDRESS, second, F64].map(AbiParam::new));
+            helper.returns.push(AbiParam::new(F64));
+            out.import_signature(helper)
+        });
         Writer {
             out,
             id,
             code,
+            constants: &[],
+            other,
             helper,
+            copier,
             gate,
             numbers,
             values,
@@ -217,6 +230,12 @@ impl<'a> Writer<'a> {
         self.out.ins().iconst(I32, n as i64)
     }
 
+    /// Its address.
+    pub fn constant(&mut self, at: u16) -> Value {
+        let address = std::ptr::from_ref(&self.constants[usize::from(at)]).expose_provenance();
+        self.out.ins().iconst(ADDRESS, address as i64)
+    }
+
     pub fn gauge(&mut self, offset: i32) -> Value {
         self.out.ins().load(I64, MemFlagsData::trusted(), self.gate, offset)
     }
@@ -247,12 +266,12 @@ impl<'a> Writer<'a> {
         self.known.insert(register, value);
     }
 
-    pub fn forget(&mut self) {
+    fn forget(&mut self) {
         self.known.clear();
     }
 
     /// Writes what is seldom done, which ends with a jump, and goes on with what is done otherwise.
-    pub fn rarely(&mut self, condition: Value, write: impl FnOnce(&mut Self)) {
+    fn rarely(&mut self, condition: Value, write: impl FnOnce(&mut Self)) {
         let (rare, usual) = (self.out.create_block(), self.out.create_block());
         self.out.ins().brif(condition, rare, &[], usual, &[]);
         self.out.set_cold_block(rare);
@@ -268,8 +287,53 @@ impl<'a> Writer<'a> {
         self.out.ins().jump(self.exit, &[BlockArg::Value(pc)]);
     }
 
-    pub fn exit_if(&mut self, condition: Value, pc: usize) {
+    fn exit_if(&mut self, condition: Value, pc: usize) {
         self.rarely(condition, |writer| writer.exit_at(pc));
+    }
+
+    pub fn exit_unless(&mut self, condition: Value, pc: usize) {
+        let (usual, at) = (self.out.create_block(), self.small(pc));
+        self.out.ins().brif(condition, usual, &[], self.exit, &[BlockArg::Value(at)]);
+        self.out.switch_to_block(usual);
+    }
+
+    pub fn go_on_if(&mut self, condition: Value, otherwise: Block) {
+        let usual = self.out.create_block();
+        self.out.ins().brif(condition, usual, &[], otherwise, &[]);
+        self.out.switch_to_block(usual);
+    }
+
+    /// Writes an instruction's usual case, which is given where to go for the host to do it instead.
+    pub fn or_else_host(&mut self, pc: usize, write: impl FnOnce(&mut Self, Block)) {
+        let (unusual, done) = (self.out.create_block(), self.out.create_block());
+        write(self, unusual);
+        self.out.ins().jump(done, &[]);
+        self.out.switch_to_block(unusual);
+        self.out.set_cold_block(unusual);
+        self.ask_host(pc, pc + 1);
+        self.out.ins().jump(done, &[]);
+        self.out.switch_to_block(done);
+    }
+
+    /// Gives whether the host has read them.
+    pub fn read_other(&mut self, into: Range<N>, name: V, field: FieldId) -> Value {
+        let other = self.gauge(offset_of!(Gate, other) as i32);
+        let (first, name) = self.further(into.start, name);
+        let [field, width] = [field.index(), into.len()].map(|n| self.small(n));
+        let args = [self.gate, first, name, field, width];
+        let call = self.out.ins().call_indirect(self.other, other, &args);
+        self.out.inst_results(call)[0]
+    }
+
+    /// The address of one of the frame's numeric registers, and the number of one of its values.
+    fn further(&mut self, number: N, value: V) -> (Value, Value) {
+        let offsets = [(self.numbers, 8 * i64::from(number)), (self.values, value.into())];
+        offsets
+            .map(|(base, more)| {
+                let more = self.out.ins().iconst(I64, more);
+                self.out.ins().iadd(base, more)
+            })
+            .into()
     }
 
     fn hand_back(&mut self, (numbers, values): (Value, Value), code: CodeId, pc: Value) {
@@ -277,7 +341,7 @@ impl<'a> Writer<'a> {
         self.out.ins().call_indirect(self.leave, leave, &[self.gate, numbers, values, code, pc]);
     }
 
-    pub fn ask_host(&mut self, pc: usize, end: usize) {
+    fn ask_host(&mut self, pc: usize, end: usize) {
         let steps = self.gauge(offset_of!(Gate, steps) as i32);
         let [code, pc, last] = [self.id.index(), pc, end].map(|n| self.small(n));
         let args = [self.gate, self.numbers, self.values, code, pc, last];
@@ -315,13 +379,7 @@ impl<'a> Writer<'a> {
         pc: usize,
         module: &mut JITModule,
     ) {
-        let [numbers, values] =
-            [(self.numbers, 8 * i64::from(numbers)), (self.values, values.into())].map(
-                |(base, more)| {
-                    let more = self.out.ins().iconst(I64, more);
-                    self.out.ins().iadd(base, more)
-                },
-            );
+        let (numbers, values) = self.further(numbers, values);
         let last = self.gauge(offset_of!(Gate, last_frame) as i32);
         let has_no_room = self.out.ins().icmp(IntCC::UnsignedGreaterThan, numbers, last);
         self.exit_if(has_no_room, pc);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::CauseId;
 use crate::clock::Ticks;
-use crate::mail::{Inbox, Message};
+use crate::mail::Message;
 
 #[derive(Debug, Default)]
 pub(crate) struct Agenda {
@@ -23,14 +23,6 @@ pub(crate) struct Agenda {
     /// Its entry in the world's alarms.
     pub alarm: Option<u64>,
     pub becoming: Option<(StateId, Option<CauseId>)>,
-    pub inbox: Inbox,
-    /// It is on the world's list of agents to visit and then settle.
-    pub listed: bool,
-    /// The tick to which these counts belong.
-    pub stamp: u64,
-    pub draws: u64,
-    pub spent: u64,
-    pub effects: u64,
 }
 
 /// What an agent does before anything else in its next tick.

@@ -23,13 +23,47 @@ pub(crate) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-#[inline]
-pub(crate) fn blend(into: &mut Lanes, from: &Lanes, mask: u64) {
+/// The same, in a plain loop if all of them are set.
+#[inline(always)]
+pub(crate) fn each_lane(mask: u64, mut visit: impl FnMut(usize)) {
+    if mask == u64::MAX {
+        for lane in 0..LANES {
+            visit(lane);
+        }
+    } else {
+        for lane in bits(mask) {
+            visit(lane % LANES);
+        }
+    }
+}
+
+/// The lanes of which `test` holds.
+#[inline(always)]
+pub(crate) fn lanes_where(test: impl Fn(usize) -> bool) -> u64 {
+    let mut mask = 0;
+    for lane in 0..LANES {
+        mask |= u64::from(test(lane)) << lane;
+    }
+    mask
+}
+
+#[inline(always)]
+pub(crate) fn blend<T: Copy>(into: &mut [T; LANES], from: &[T; LANES], mask: u64) {
     if mask == u64::MAX {
         *into = *from;
     } else {
         bits(mask).for_each(|lane| into[lane] = from[lane]);
     }
+}
+
+/// What one agent has used in one tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    pub draws: u64,
+    /// The budget of the cases that have ended, and of one that is running on columns.
+    pub spent: u64,
+    pub owed: u32,
+    pub effects: u32,
 }
 
 /// Their variables as they were when the tick began are the cast's, and anyone may read those.
@@ -38,6 +72,7 @@ pub(crate) fn blend(into: &mut Lanes, from: &Lanes, mask: u64) {
 #[derive(Debug)]
 #[repr(C, align(64))]
 pub(crate) struct Block {
+    pub number: u32,
     pub class: ClassId,
     /// It is on the world's list of blocks that need physics or a commit.
     pub awake: bool,
@@ -46,18 +81,27 @@ pub(crate) struct Block {
     pub alive: u64,
     /// Which of the columns of velocity and acceleration may have anything but zeros.
     pub motion: u64,
+    /// The agents to visit in this tick, whether or not they have mail, and to settle at its end.
+    pub listed: u64,
     pub agents: Vec<AgentId>,
     /// What each agent's ASL has written, which it sees at once.
     pub own: Overlay,
     /// The pending values. All that is in `own` is here too, unless a result has overwritten it.
     pub next: Overlay,
     pub agendas: Vec<Agenda>,
+    pub tallies: Vec<Tally>,
+    /// The tick that they are for.
+    pub tallied: u64,
 }
 
 impl Block {
-    pub fn new(id: ClassId, class: &Class, rows: Range<usize>) -> Self {
+    pub fn new(number: u32, id: ClassId, class: &Class, rows: Range<usize>) -> Self {
         Block {
+            number,
             class: id,
+            listed: 0,
+            tallies: vec![Tally::default(); rows.len()],
+            tallied: 0,
             alive: 0,
             agents: vec![AgentId::default(); rows.len()],
             agendas: std::iter::repeat_with(Agenda::default).take(rows.len()).collect(),
@@ -67,6 +111,23 @@ impl Block {
             awake: false,
             rows,
         }
+    }
+
+    /// Lists some of its agents, and itself in `blocks` with the first of them.
+    #[inline]
+    pub fn list(&mut self, lanes: u64, blocks: &mut Vec<u32>) {
+        if self.listed == 0 && lanes != 0 {
+            blocks.push(self.number);
+        }
+        self.listed |= lanes;
+    }
+
+    #[inline]
+    pub fn tallies(&mut self, tick: u64) -> &mut [Tally] {
+        if std::mem::replace(&mut self.tallied, tick) != tick {
+            self.tallies.fill(Tally::default());
+        }
+        &mut self.tallies
     }
 
     pub fn is_written(&self) -> bool {

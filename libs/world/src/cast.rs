@@ -11,6 +11,7 @@ use foldhash::HashMap;
 use crate::block::{Block, LANES};
 use crate::columns::Columns;
 use crate::physics;
+use crate::seating::{Seat, Seating};
 
 /// A class with fewer agents than this is kept in narrow blocks, and run an agent at a time.
 const CROWD: u32 = 16;
@@ -21,8 +22,7 @@ pub(crate) struct Agent {
     pub name: Text,
     pub template: TemplateId,
     pub class: ClassId,
-    pub block: u32,
-    pub lane: u8,
+    pub seat: Seat,
     /// Its row in its class's columns.
     pub row: u32,
     pub alive: bool,
@@ -45,6 +45,7 @@ pub(crate) struct Cast {
     pub living: Vec<AgentId>,
     pub groups: Vec<Vec<AgentId>>,
     pub troupes: Vec<Troupe>,
+    pub seating: Seating,
 }
 
 /// The agents of one class.
@@ -55,7 +56,7 @@ pub(crate) struct Troupe {
     pub seen: Columns,
     pub blocks: Vec<u32>,
     /// The lanes that nobody is in, with the next to be used last.
-    vacant: Vec<(u32, u8)>,
+    vacant: Vec<Seat>,
     /// How many the show starts with.
     declared: u32,
 }
@@ -95,11 +96,27 @@ impl Cast {
     /// The living agent that a name's hint points to, if the hint is right.
     #[inline]
     pub fn by_hint(&self, name: &Text) -> Option<AgentId> {
-        let hint = name.hint()?;
-        self.agents
-            .get(hint as usize)
-            .filter(|agent| agent.alive && agent.name == *name)
-            .map(|_| AgentId(hint))
+        self.seating.by_hint(name).map(|(id, _)| id)
+    }
+
+    /// The seat of the living agent whose name is just this, to the byte.
+    #[inline(always)]
+    pub fn seat_named(&self, program: &Program, name: &Text) -> Option<Seat> {
+        match self.seating.by_hint(name) {
+            Some((_, seat)) => Some(seat),
+            None => self.seat_spelled(program, name),
+        }
+    }
+
+    #[inline(never)]
+    fn seat_spelled(&self, program: &Program, name: &Text) -> Option<Seat> {
+        let agent = self.agent(self.by_name(program, name)?);
+        (agent.name == *name).then_some(agent.seat)
+    }
+
+    #[inline]
+    pub fn seated(&self, seat: Seat) -> &Agent {
+        self.agent(self.seating.agent(seat))
     }
 
     pub fn by_name(&self, program: &Program, name: &str) -> Option<AgentId> {
@@ -115,6 +132,9 @@ impl Cast {
     }
 
     pub fn address(&self, program: &Program, name: &Text) -> Option<Address> {
+        if let Some(group) = program.groups.by_hint(name) {
+            return Some(Address::Group(GroupId(group)));
+        }
         let group = || program.groups.get(name).map(|group| Address::Group(GroupId(group)));
         self.find(program, name)
             .map(Address::Agent)
@@ -161,9 +181,10 @@ impl Cast {
         let id = self.free_ids.pop().unwrap_or(AgentId(self.agents.len() as u32));
         let name = if is_declared { name.clone() } else { Text::with_hint(name.as_str(), id.0) };
         let class = program.template(template).class;
-        let (block, lane) = self.vacancy(program, blocks, class);
-        blocks[block as usize].alive |= 1 << lane;
-        blocks[block as usize].agents[usize::from(lane)] = id;
+        let seat = self.vacancy(program, blocks, class);
+        let block = &mut blocks[seat.block() as usize];
+        block.alive |= 1 << seat.lane();
+        block.agents[seat.lane()] = id;
         if !is_declared {
             self.spawned.insert(name.clone(), id);
         }
@@ -173,14 +194,14 @@ impl Cast {
             name,
             template,
             class,
-            block,
-            lane,
-            row: blocks[block as usize].rows.start as u32 + u32::from(lane),
+            seat,
+            row: (block.rows.start + seat.lane()) as u32,
             alive: true,
             order: self.next_order,
             stream,
             namesake,
         };
+        self.seating.seat(id, &agent);
         match self.agents.get_mut(id.index()) {
             Some(reused) => *reused = agent,
             None => self.agents.push(agent),
@@ -195,7 +216,7 @@ impl Cast {
         id
     }
 
-    fn vacancy(&mut self, program: &Program, blocks: &mut Vec<Block>, class: ClassId) -> (u32, u8) {
+    fn vacancy(&mut self, program: &Program, blocks: &mut Vec<Block>, class: ClassId) -> Seat {
         let troupe = &mut self.troupes[class.index()];
         troupe.population += 1;
         troupe.vacant.pop().unwrap_or_else(|| {
@@ -205,25 +226,27 @@ impl Cast {
             let first = troupe.blocks.last().map_or(0, |&last| blocks[last as usize].rows.end);
             let declared = (troupe.declared as usize).next_multiple_of(width);
             troupe.seen.reserve(program.class(class), declared.max(first + width));
-            blocks.push(Block::new(class, program.class(class), first..first + width));
+            self.seating.add_block(class, &(first..first + width));
+            blocks.push(Block::new(block, class, program.class(class), first..first + width));
             troupe.blocks.push(block);
-            troupe.vacant.extend((1..width as u8).rev().map(|lane| (block, lane)));
-            (block, 0)
+            troupe.vacant.extend((1..width).rev().map(|lane| Seat::new(block, lane)));
+            Seat::new(block, 0)
         })
     }
 
     /// Takes an agent out of its lane. It stays in the lists until [`Cast::sweep`].
     pub fn remove(&mut self, blocks: &mut [Block], id: AgentId) {
         let agent = &mut self.agents[id.index()];
-        let (block, lane) = (&mut blocks[agent.block as usize], usize::from(agent.lane));
+        let (block, lane) = (&mut blocks[agent.seat.block() as usize], agent.seat.lane());
+        self.seating.unseat(id);
         agent.alive = false;
         block.alive &= !(1 << lane);
-        block.agendas[lane] = Default::default();
+        (block.agendas[lane], block.tallies[lane]) = Default::default();
         let troupe = &mut self.troupes[agent.class.index()];
         troupe.seen.clear_row(agent.row as usize);
         block.motion = physics::motion(0, block.motion, &troupe.seen, &block.rows);
         troupe.population -= 1;
-        troupe.vacant.push((agent.block, agent.lane));
+        troupe.vacant.push(agent.seat);
         if self.spawned.remove(&agent.name).is_some() {
             self.free_ids.push(id);
         }

@@ -10,7 +10,7 @@ use crate::block::{LANES, Lanes};
 pub(crate) fn boxed(ty: Type, number: impl Fn(u16) -> f64) -> Value {
     match ty {
         Type::Bool => Value::Bool(number(0) != 0.0),
-        Type::Vector => Value::Vector([0, 1, 2].map(number)),
+        Type::Vector => Value::Vector([number(0), number(1), number(2)]),
         _ => Value::Number(number(0)),
     }
 }
@@ -64,7 +64,7 @@ impl Columns {
 
     #[inline]
     pub fn vector(&self, column: u16, row: usize) -> [f64; 3] {
-        [0, 1, 2].map(|i| self.number(column + i, row))
+        [self.number(column, row), self.number(column + 1, row), self.number(column + 2, row)]
     }
 
     #[inline]
@@ -78,6 +78,11 @@ impl Columns {
             0 => self.value(column, row).clone(),
             _ => boxed(ty, |i| self.number(column + i, row)),
         }
+    }
+
+    #[inline]
+    pub fn column(&self, column: u16) -> &[f64] {
+        &self.numbers[self.at(column, 0)..][..self.height]
     }
 
     /// A full block's part of a column.

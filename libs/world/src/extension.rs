@@ -53,6 +53,11 @@ pub trait Extension: Any + Send + Sync {
     /// Inputs have been applied, and no agent has run. Its signals are acted on in this tick.
     fn update(&mut self, stage: &mut Stage) {}
 
+    /// Whether `intercept` is to be called in this tick, for which all signals are spelled out.
+    fn intercepts(&self) -> bool {
+        false
+    }
+
     /// The tick's signals are about to be delivered: inputs that were admitted, communiques and the
     /// extensions' own. It may take out or add any from `from` on. Unless it is an input, each gets
     /// the id that is as far after `first` as its place.

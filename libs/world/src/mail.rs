@@ -1,4 +1,4 @@
-//! Signals on their way, and the inboxes of one tick.
+//! Signals on their way, as snapshots and extensions see them.
 
 use dramaturg_script::{Text, Value};
 use serde::{Deserialize, Serialize};
@@ -68,40 +68,5 @@ pub(crate) struct Post {
 impl Post {
     pub fn is_empty(&self) -> bool {
         self.notices.is_empty() && self.errors.is_empty() && self.communiques.is_empty()
-    }
-}
-
-/// The first and last of one agent's links in [`Delivered`].
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Inbox(Option<(u32, u32)>);
-
-/// This tick's messages. Each is here once, however many inboxes it is in.
-#[derive(Debug, Default)]
-pub(crate) struct Delivered {
-    pub messages: Vec<Message>,
-    /// A message, and the next link of the same inbox.
-    links: Vec<(u32, Option<u32>)>,
-}
-
-impl Delivered {
-    pub fn clear(&mut self) {
-        self.messages.clear();
-        self.links.clear();
-    }
-
-    pub fn put(&mut self, inbox: &mut Inbox, message: usize) {
-        let link = self.links.len() as u32;
-        self.links.push((message as u32, None));
-        let (first, last) = inbox.0.unwrap_or((link, link));
-        self.links[last as usize].1 = (last != link).then_some(link);
-        inbox.0 = Some((first, link));
-    }
-
-    /// The places in `messages` of what an inbox holds.
-    pub fn read(&self, inbox: Inbox) -> impl Iterator<Item = usize> {
-        let links = std::iter::successors(inbox.0.map(|(first, _)| first), |&link| {
-            self.links[link as usize].1
-        });
-        links.map(|link| self.links[link as usize].0 as usize)
     }
 }

@@ -29,6 +29,7 @@ pub(crate) fn motion(before: u64, written: u64, columns: &Columns, rows: &Range<
 /// Moves some rows' poses on by `dt`. An axis on which nothing moves costs nothing.
 ///
 /// Gives the rows whose pose left the finite numbers; those stop at the edge of them.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
 pub(crate) fn step(
     columns: &mut Columns,
     rows: &Range<usize>,

@@ -1,10 +1,13 @@
 //! The index behind `%near`: a hashed grid for each group and size of radius, built in a tick only
 //! if a script asks.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use dramaturg_script::program::AgentId;
+use multiversion::multiversion;
 
+use crate::block::bits;
 use crate::cast::{Address, Cast};
 
 /// A grid's cells are 2 to a power below this, in mm, and no smaller than the radius if they can be.
@@ -12,6 +15,12 @@ const SIZES: usize = 32;
 
 /// A search of more cells than this looks at every agent instead.
 const MOST_CELLS: f64 = 125.0;
+
+/// Points that are measured at once.
+const STRIDE: usize = 8;
+
+/// Among no more agents than this, marking those that are found is quicker than sorting them.
+const MOST_MARKED: usize = 64 * 64;
 
 type Grids = Box<[OnceLock<Grid>; SIZES]>;
 
@@ -29,8 +38,10 @@ struct Grid {
     scale: f64,
     /// Where each bucket starts in `points`. There is a power of two of them.
     starts: Vec<u32>,
-    /// Each location, with its agent's place in its group.
-    points: Vec<([f64; 3], u32)>,
+    /// The points' x, y and z, each with [`STRIDE`] more at its end; and their agents' places in
+    /// their group.
+    points: [Vec<f64>; 3],
+    members: Vec<u32>,
 }
 
 impl Spatial {
@@ -72,23 +83,25 @@ impl Spatial {
 impl Grid {
     fn new(places: Vec<[f64; 3]>, size: f64) -> Self {
         let starts = vec![0; (2 * places.len()).next_power_of_two().max(8) + 1];
-        let mut grid =
-            Grid { scale: 1.0 / size, starts, points: vec![([0.0; 3], 0); places.len()] };
+        let points = [(); 3].map(|()| vec![0.0; places.len() + STRIDE]);
+        let mut grid = Grid { scale: 1.0 / size, starts, points, members: vec![0; places.len()] };
         let buckets: Vec<usize> =
             places.iter().map(|&place| grid.bucket(grid.cell(place))).collect();
         buckets.iter().for_each(|&bucket| grid.starts[bucket] += 1);
         (1..grid.starts.len()).for_each(|at| grid.starts[at] += grid.starts[at - 1]);
         for ((bucket, place), at) in buckets.into_iter().zip(places).zip(0..) {
             grid.starts[bucket] -= 1;
-            grid.points[grid.starts[bucket] as usize] = (place, at);
+            let point = grid.starts[bucket] as usize;
+            grid.members[point] = at;
+            grid.points.iter_mut().zip(place).for_each(|(axis, mm)| axis[point] = mm);
         }
         grid
     }
 
     /// Far out, all places are in the last cell. The offset makes cutting off a rounding down.
     fn cell(&self, place: [f64; 3]) -> [i64; 3] {
-        let offset = f64::from(1u32 << 30);
-        place.map(|mm| i64::from((mm * self.scale + offset) as i32))
+        let cell = |mm: f64| i64::from((mm * self.scale + f64::from(1u32 << 30)) as i32);
+        [cell(place[0]), cell(place[1]), cell(place[2])]
     }
 
     fn bucket(&self, [x, y, z]: [i64; 3]) -> usize {
@@ -99,42 +112,73 @@ impl Grid {
 
     /// In order.
     fn within(&self, centre: [f64; 3], radius: f64) -> Vec<u32> {
-        let (mut found, square) = (Vec::with_capacity(64), radius * radius);
-        let mut look = |points: &[([f64; 3], u32)]| {
-            // With no branch on the distance, which no processor could foresee.
-            let mut count = found.len();
-            found.resize(count + points.len(), 0);
-            for &(place, at) in points {
-                let [x, y, z] = [0, 1, 2].map(|axis| place[axis] - centre[axis]);
-                found[count] = at;
-                count += usize::from(x * x + y * y + z * z <= square);
+        let mut found = Vec::with_capacity(64);
+        if self.members.len() <= MOST_MARKED {
+            let (mut marks, mut words) = ([0u64; 64], 0u64);
+            self.search(centre, radius, |at| {
+                marks[at as usize / 64 % 64] |= 1 << (at % 64);
+                words |= 1 << (at / 64);
+            });
+            for word in bits(words) {
+                found.extend(bits(marks[word]).map(|bit| (64 * word + bit) as u32));
             }
-            found.truncate(count);
+        } else {
+            self.search(centre, radius, |at| found.push(at));
+            found.sort_unstable();
+            found.dedup();
+        }
+        found
+    }
+
+    /// It may find one twice.
+    #[inline(always)]
+    fn search(&self, centre @ [x, y, z]: [f64; 3], radius: f64, mut found: impl FnMut(u32)) {
+        let mut look = |first: u32, end: u32| {
+            for first in (first as usize..end as usize).step_by(64) {
+                let count = (end as usize - first).min(64);
+                let near = measure(&self.points, first..first + count, &centre, radius * radius);
+                bits(near).for_each(|at| found(self.members[first + at]));
+            }
         };
         // Rounding can bring a place within the radius that is a hair outside it.
         let reach = radius * (1.0 + 1e-12) + 1e-100;
-        let [low, high] = [-reach, reach].map(|by| self.cell(centre.map(|mm| mm + by)));
-        let [wide, tall, deep] = [0, 1, 2].map(|axis| (high[axis] - low[axis] + 1) as f64);
-        let buckets = self.starts.len() - 1;
-        if wide * tall * deep > MOST_CELLS || wide > buckets as f64 || !square.is_finite() {
-            look(&self.points);
-        } else {
-            for (y, z) in (low[1]..=high[1]).flat_map(|y| (low[2]..=high[2]).map(move |z| (y, z))) {
+        let low = self.cell([x - reach, y - reach, z - reach]);
+        let high = self.cell([x + reach, y + reach, z + reach]);
+        let cells = |axis: usize| (high[axis] - low[axis] + 1) as f64;
+        let (wide, buckets) = (cells(0), self.starts.len() - 1);
+        let is_vast = wide * cells(1) * cells(2) > MOST_CELLS || !(radius * radius).is_finite();
+        if is_vast || wide > buckets as f64 {
+            return look(0, self.members.len() as u32);
+        }
+        for y in low[1]..high[1] + 1 {
+            for z in low[2]..high[2] + 1 {
                 let first = self.bucket([low[0], y, z]);
                 let end = first + wide as usize;
-                look(
-                    &self.points
-                        [self.starts[first] as usize..self.starts[end.min(buckets)] as usize],
-                );
+                look(self.starts[first], self.starts[end.min(buckets)]);
                 if end > buckets {
-                    look(&self.points[..self.starts[end - buckets] as usize]);
+                    look(0, self.starts[end - buckets]);
                 }
             }
         }
-        found.sort_unstable();
-        found.dedup();
-        found
     }
+}
+
+/// Which of 1 to 64 points are near enough. It has no branch on a distance, which no processor
+/// could foresee.
+#[multiversion(targets("x86_64+avx2"))]
+fn measure(points: &[Vec<f64>; 3], run: Range<usize>, centre: &[f64; 3], square: f64) -> u64 {
+    let (count, mut near) = (run.len(), 0);
+    let strides = |axis: usize| points[axis][run.start..].as_chunks::<STRIDE>().0.iter();
+    let all = strides(0).zip(strides(1)).zip(strides(2));
+    for (((x, y), z), first) in all.zip((0..count).step_by(STRIDE)) {
+        let mut some = 0u64;
+        for at in 0..STRIDE {
+            let (x, y, z) = (x[at] - centre[0], y[at] - centre[1], z[at] - centre[2]);
+            some |= u64::from(x * x + y * y + z * z <= square) << at;
+        }
+        near |= some << first;
+    }
+    near & u64::MAX >> (64 - count)
 }
 
 #[cfg(test)]
@@ -147,8 +191,9 @@ mod tests {
         for round in 0..400 {
             let extent = [10.0, 3e3, 1e13, 1e300][round % 4];
             let mut number = || ((random.f64() - 0.5) * extent).round();
-            let places: Vec<[f64; 3]> =
-                (0..round % 90).map(|_| [(); 3].map(|()| number())).collect();
+            let places: Vec<[f64; 3]> = (0..if round < 8 { 5_000 } else { round % 90 })
+                .map(|_| [(); 3].map(|()| number()))
+                .collect();
             let (centre, radius) = ([(); 3].map(|()| number()), number().abs());
             let is_near = |&at: &u32| {
                 let gaps = [0, 1, 2].map(|axis| places[at as usize][axis] - centre[axis]);

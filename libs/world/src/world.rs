@@ -14,7 +14,9 @@ use crate::block::Block;
 use crate::cast::{Agent, Cast};
 use crate::clock::Clock;
 use crate::fault::Folds;
-use crate::mail::{Delivered, Post};
+use crate::inboxes::Delivered;
+use crate::letter::Letter;
+use crate::mail::Post;
 use crate::overlay::{Patches, column_bit};
 use crate::physics::MOTION_COLUMNS;
 use crate::requests::Requests;
@@ -29,12 +31,13 @@ use crate::{
 /// How the agents are run. It changes nothing but the speed, which is what tests use it to show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Schedule {
-    /// Reflexes run on columns where they can, hot code is compiled, and heavy ticks are shared out.
+    /// Behaviours run on columns where they can, hot code is compiled, and heavy ticks are shared out.
     #[default]
     Usual,
     /// All code is compiled and every tick is shared out.
     Eager,
-    /// One agent at a time, in the interpreter, in an order drawn from this seed.
+    /// One agent at a time, in the interpreter, in an order drawn from this seed, with every
+    /// communique spelled out.
     Shuffled(u64),
 }
 
@@ -103,6 +106,8 @@ pub struct World {
     pub(crate) cast: Cast,
     pub(crate) blocks: Vec<Block>,
     pub(crate) post: Post,
+    /// The communiques that follow those of the post.
+    pub(crate) letters: Vec<Letter>,
     pub(crate) requests: Requests,
     pub(crate) kept: BTreeMap<Text, Kept>,
     /// The persistent variables of agents that are not alive.
@@ -115,8 +120,8 @@ pub struct World {
 
     // What follows from it, and spares a tick from looking at every agent.
     pub(crate) alarms: BTreeSet<(u64, AgentId)>,
-    /// The agents to visit in this tick and settle at its end.
-    pub(crate) listed: Vec<AgentId>,
+    /// The blocks that have listed agents.
+    pub(crate) listed: Vec<u32>,
     /// The blocks that need physics or a commit.
     pub(crate) awake: Vec<u32>,
     /// One of them has been written since the last commit.
@@ -137,6 +142,8 @@ pub struct World {
     pub(crate) vm: Vm,
     /// For each share of the blocks.
     pub(crate) patches: [Patches; SHARES],
+    pub(crate) outgoing: [Vec<Letter>; SHARES],
+    /// For each core but the first.
     pub(crate) spare_vms: Vec<Vm>,
     pub(crate) routines: Routines,
     pub(crate) delivered: Delivered,
@@ -195,6 +202,7 @@ impl World {
             cast: Cast::new(&program),
             blocks: Vec::new(),
             post: Post::default(),
+            letters: Vec::new(),
             requests: Requests::default(),
             kept: BTreeMap::new(),
             shelf: BTreeMap::new(),
@@ -221,6 +229,7 @@ impl World {
             quiet: false,
             vm: Vm::new(&program),
             patches: Default::default(),
+            outgoing: Default::default(),
             spare_vms: Vec::new(),
             routines: Routines::new(&program),
             delivered: Delivered::default(),
@@ -274,6 +283,7 @@ impl World {
         if !self.quiet
             || self.phase != Phase::Running
             || !self.post.is_empty()
+            || !self.letters.is_empty()
             || !extensions_idle()
         {
             return;
@@ -404,8 +414,8 @@ impl World {
     }
 
     pub(crate) fn write_pending(&mut self, id: AgentId, slot: Slot, value: Value) {
-        let agent = self.cast.agent(id);
-        let (block, lane) = (agent.block, agent.lane.into());
+        let seat = self.cast.agent(id).seat;
+        let (block, lane) = (seat.block(), seat.lane());
         self.blocks[block as usize].next.set(
             &mut self.patches[block as usize % SHARES],
             slot,
@@ -417,7 +427,8 @@ impl World {
 
     /// Sets a variable for the agent itself and for all the others, outside Operate.
     pub(crate) fn write(&mut self, id: AgentId, slot: Slot, value: Value) {
-        let &Agent { block, class, row, .. } = self.cast.agent(id);
+        let &Agent { seat, class, row, .. } = self.cast.agent(id);
+        let block = seat.block();
         let is_motion = slot.ty.width() > 0 && column_bit(slot.column) & MOTION_COLUMNS != 0;
         if is_motion && value != self.cast.troupes[class.index()].seen.get(slot, row as usize) {
             // A commit is what notices that something has begun to move, or has stopped.

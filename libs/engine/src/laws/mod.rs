@@ -156,6 +156,10 @@ impl Extension for Laws {
         self.batches.iter_mut().for_each(|batch| batch.take_reply(request, outcome));
     }
 
+    fn intercepts(&self) -> bool {
+        !(self.book.contexts.is_empty() && self.is_idle())
+    }
+
     fn intercept(
         &mut self,
         out: &mut Vec<Message>,
@@ -163,9 +167,6 @@ impl Extension for Laws {
         first: CauseId,
         stage: &mut Stage,
     ) {
-        if self.book.contexts.is_empty() && self.is_idle() {
-            return;
-        }
         let (book, arrived) = (self.book.clone(), out.drain(from..).collect());
         let flow = Flow {
             laws: self,

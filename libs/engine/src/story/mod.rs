@@ -287,6 +287,10 @@ impl Extension for Teller {
         }
     }
 
+    fn intercepts(&self) -> bool {
+        self.script.is_some()
+    }
+
     fn intercept(
         &mut self,
         messages: &mut Vec<Message>,

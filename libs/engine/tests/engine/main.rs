@@ -2,6 +2,7 @@
 
 mod camera;
 mod compiled;
+mod crowds;
 mod docs;
 mod edges;
 mod extension;

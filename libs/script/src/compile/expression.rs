@@ -150,10 +150,12 @@ impl Body<'_, '_> {
         }
     }
 
-    /// A text that carries the way to the agent that it names, if it names one.
+    /// A text that carries the way to the agent or group that it names, if it names one.
     pub fn text_constant(&mut self, text: &str) -> Operand {
-        let agent = self.cx.program.agent_names.hinted(text).filter(|name| name.as_str() == text);
-        self.constant(agent.cloned().unwrap_or_else(|| text.into()))
+        let program = &self.cx.program;
+        let named = program.agent_names.hinted(text).or_else(|| program.groups.hinted(text));
+        let named = named.filter(|name| name.as_str() == text);
+        self.constant(named.cloned().unwrap_or_else(|| text.into()))
     }
 
     fn list(&mut self, items: &[Expr]) -> Operand {

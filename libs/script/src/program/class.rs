@@ -121,6 +121,19 @@ impl Class {
         Some(&self.variables[usize::from(self.by_field[found].1)])
     }
 
+    /// The first column of a variable that is so many numbers.
+    #[inline]
+    pub fn column(&self, field: FieldId, width: usize) -> Option<u16> {
+        match (field, width) {
+            (FieldId(..6), 3) => Some(3 * field.0 as u16),
+            (FieldId::INDEX, 1) => Some(INDEX_COLUMN),
+            _ => {
+                let Slot { ty, column } = self.variable(field)?.slot;
+                (usize::from(ty.width()) == width).then_some(column)
+            }
+        }
+    }
+
     /// The variables that scripts can name.
     pub fn visible(&self) -> impl Iterator<Item = &Variable> {
         self.variables.iter().filter(|variable| !variable.hidden)

@@ -9,8 +9,8 @@ use std::fmt;
 
 pub use json::PlainJson;
 pub use list::List;
-pub use number::{Shown, plain_decimal, written_decimal};
-pub use text::Text;
+pub use number::{Shown, plain_decimal, whole, written_decimal};
+pub use text::{TEXT_UNIT, Text};
 
 /// A script's value. Numbers are always finite. Machine code relies on its layout, and on the order
 /// of its kinds.
@@ -141,10 +141,16 @@ impl Value {
     #[inline]
     pub fn weight(&self) -> usize {
         match self {
-            Value::Text(text) => 1 + text.len() / 16,
+            Value::Text(text) => 1 + text.len() / TEXT_UNIT,
             Value::List(list) => 1 + list.weight(),
             _ => 1,
         }
+    }
+
+    /// What a copy takes from a case's budget.
+    #[inline]
+    pub fn cost_of_copy(&self) -> usize {
+        self.weight() / 32
     }
 
     /// Whether a script could have made this. Values from outside are refused if not.

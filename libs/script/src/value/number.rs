@@ -27,6 +27,14 @@ impl Shown {
     }
 }
 
+/// A number that could be an index, as one.
+#[inline(always)]
+pub fn whole(n: f64) -> Option<usize> {
+    // Adding this leaves a whole number in the low bits, with no conversion that has to saturate.
+    let at = (n + (1u64 << 52) as f64).to_bits() as u32;
+    (f64::from(at) == n).then_some(at as usize)
+}
+
 /// The number that `text` plainly is: `12`, `-0.5`, `.5`. Not `0451`, `1,000`, `+1` or `1e3`, which
 /// are more often codes than numbers.
 pub fn plain_decimal(text: &str) -> Option<f64> {

@@ -27,6 +27,8 @@ impl World {
                 ExtensionState { version: extension.version(), state: extension.snapshot(view) },
             )
         });
+        let mut post = self.post.clone();
+        post.communiques.extend(self.letters.iter().map(|sent| sent.mail().spelled(view)));
         Snapshot {
             version: VERSION,
             clock: self.clock.clone(),
@@ -44,7 +46,7 @@ impl World {
             spawned: spawned.map(|&id| view.name(id).clone()).collect(),
             spawn_counts: self.spawn_counts.clone(),
             agendas: agendas.map(|(agenda, name)| (name, agenda)).collect(),
-            post: self.post.clone(),
+            post,
             requests: self.requests.clone(),
             kept: self.kept.clone(),
             shelf: self.shelf.clone(),
@@ -54,8 +56,8 @@ impl World {
     }
 
     fn agenda_of(&self, id: AgentId) -> &agenda::Agenda {
-        let agent = self.cast.agent(id);
-        &self.blocks[agent.block as usize].agendas[usize::from(agent.lane)]
+        let seat = self.cast.agent(id).seat;
+        &self.blocks[seat.block() as usize].agendas[seat.lane()]
     }
 
     fn troupe(&self, template: &Template, agents: &[AgentId]) -> Troupe {

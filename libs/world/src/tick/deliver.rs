@@ -7,67 +7,77 @@ use dramaturg_script::program::{AgentId, SignalId};
 use foldhash::HashMap;
 
 use super::update::Arrived;
+use crate::block::bits;
 use crate::cast::Address;
+use crate::inboxes::Inboxes;
+use crate::letter::{Letter, Mail};
 use crate::limits::{MAX_COMMUNIQUES, MAX_DELIVERIES};
-use crate::mail::{Message, Origin};
-use crate::world::World;
-use crate::{CauseId, Fault, FaultCode, Signal, Tick};
+use crate::mail::Message;
+use crate::seating::Seat;
+use crate::world::{Schedule, World};
+use crate::{CauseId, Fault, FaultCode, Signal, View};
 
 /// For each group and signal of this tick, the members that have an action for it.
 type Audiences = HashMap<(Address, SignalId), Vec<AgentId>>;
-
-impl Message {
-    /// Its id, if it is at `at` among the messages of a tick that had this many inputs.
-    pub(crate) fn id(&self, tick: u64, inputs: usize, at: usize) -> CauseId {
-        match self.origin {
-            Origin::Outside(id) => id,
-            _ => CauseId { tick: Tick(tick), index: (inputs + at) as u32 },
-        }
-    }
-}
 
 impl World {
     pub(super) fn deliver(&mut self, arrived: Arrived, inputs: usize) {
         let mut audiences = Audiences::default();
         self.calm_storm(&mut audiences);
+        if self.observing || self.extensions.iter().flatten().any(|it| it.intercepts()) {
+            self.spell_out();
+        }
         let mut delivered = std::mem::take(&mut self.delivered);
-        delivered.clear();
-
-        for at in 0..self.listed.len() {
-            let agenda = self.agenda(self.listed[at]);
-            if agenda.arrival.is_some_and(|arrival| arrival.start) {
-                delivered.put(&mut agenda.inbox, 0);
-                delivered
-                    .messages
-                    .resize_with(1, || Message::from_engine("*".into(), "START", vec![], None));
-            }
-        }
-        let addressed = delivered.messages.len();
-        delivered.messages.extend(arrived.lifecycle);
-        for queue in [&mut self.post.notices, &mut self.post.errors, &mut self.post.communiques] {
-            delivered.messages.append(queue);
-        }
-        delivered.messages.extend(arrived.replies.into_iter().chain(arrived.signals));
-        let first = CauseId { tick: self.next_tick(), index: inputs as u32 };
+        let starting = self.starting();
         let messages = &mut delivered.messages;
-        self.hooks(|extension, stage| extension.intercept(messages, addressed, first, stage));
-        self.vm.out.busy |= !delivered.messages.is_empty();
+        messages.clear();
+        if !starting.is_empty() {
+            messages.push(Message::from_engine("*".into(), "START", vec![], None));
+        }
+        let addressed = messages.len();
+        messages.extend(arrived.lifecycle);
+        for queue in [&mut self.post.notices, &mut self.post.errors, &mut self.post.communiques] {
+            messages.append(queue);
+        }
+        (delivered.split, delivered.letters) = (messages.len(), std::mem::take(&mut self.letters));
+        messages.extend(arrived.replies.into_iter().chain(arrived.signals));
+        let first = CauseId { tick: self.next_tick(), index: inputs as u32 };
+        delivered.first = first;
+        self.hooks(|extension, stage| {
+            if extension.intercepts() {
+                extension.intercept(messages, addressed, first, stage)
+            }
+        });
+        let count = (messages.len() + delivered.letters.len()) as u32;
+        self.vm.out.busy |= count > 0;
 
-        for at in addressed..delivered.messages.len() {
-            let message = &delivered.messages[at];
-            let mut one = None;
-            let (audience, is_for_many) = self.audience(message, &mut audiences, &mut one);
-            let sender =
-                message.sender().filter(|_| is_for_many).and_then(|name| self.view().find(name));
-            for &id in audience.iter().filter(|&&id| Some(id) != sender) {
-                delivered.put(&mut self.agenda(id).inbox, at);
-                self.list(id);
+        let (mut inboxes, seating) = (std::mem::take(&mut delivered.inboxes), &self.cast.seating);
+        inboxes.empty(self.blocks.len(), seating);
+        for at in (addressed as u32..count).rev() {
+            match delivered.mail(at) {
+                Mail::Brief(brief) => inboxes.put(seating, brief.to, at, brief.signal),
+                Mail::Full(message) => self.hand_out((message, at), &mut audiences, &mut inboxes),
             }
         }
+        for seat in starting {
+            let start = self.program.signals.get("START");
+            start.into_iter().for_each(|start| inboxes.put(seating, seat, 0, SignalId(start)));
+        }
+        for &block in &inboxes.blocks {
+            // An action may change what the time of such a trigger is worked out from.
+            let block = &mut self.blocks[block as usize];
+            if self.traits[block.class.index()].has_own_triggers
+                || matches!(self.schedule, Schedule::Shuffled(_))
+            {
+                block.list(inboxes.lanes(block.number), &mut self.listed);
+            }
+        }
+        delivered.inboxes = inboxes;
+
         if self.observing {
             let system = self.view().name(self.system).clone();
-            let signals = delivered.messages.iter().enumerate().map(|(at, message)| Signal {
-                id: message.id(self.clock.tick, inputs, at),
+            let signals = delivered.messages.iter().zip(0..).map(|(message, at)| Signal {
+                id: delivered.id(at),
                 cause: message.cause,
                 sender: message.sender().unwrap_or(&system).clone(),
                 to: message.to.clone(),
@@ -78,6 +88,36 @@ impl World {
             self.output.signals = signals.collect();
         }
         self.delivered = delivered;
+    }
+
+    /// Those that `START` is for.
+    fn starting(&self) -> Vec<Seat> {
+        let blocks = self.listed.iter().map(|&block| &self.blocks[block as usize]);
+        let seats = blocks.flat_map(|block| {
+            let starts = |&lane: &usize| block.agendas[lane].arrival.is_some_and(|it| it.start);
+            bits(block.listed).filter(starts).map(|lane| Seat::new(block.number, lane))
+        });
+        seats.collect()
+    }
+
+    fn spell_out(&mut self) {
+        let view = View { program: &self.program, cast: &self.cast };
+        self.post.communiques.extend(self.letters.drain(..).map(|sent| sent.into_message(view)));
+    }
+
+    fn hand_out(
+        &self,
+        (message, at): (&Message, u32),
+        audiences: &mut Audiences,
+        inboxes: &mut Inboxes,
+    ) {
+        let Some(signal) = self.program.signals.find(&message.signal) else { return };
+        let mut one = None;
+        let (audience, is_for_many) = self.audience(message, audiences, &mut one);
+        let sender = message.sender().filter(|_| is_for_many).and_then(|it| self.view().find(it));
+        for &id in audience.iter().filter(|&&id| Some(id) != sender) {
+            inboxes.put(&self.cast.seating, self.cast.agent(id).seat, at, SignalId(signal));
+        }
     }
 
     /// The agents that would act on a message, and whether it is addressed to more than one.
@@ -104,26 +144,38 @@ impl World {
         }
     }
 
+    /// How many agents a message counts for.
+    fn reach(&self, message: &Message, audiences: &mut Audiences) -> usize {
+        match self.cast.by_hint(&message.to) {
+            Some(_) => 1,
+            None => self.audience(message, audiences, &mut None).0.len().max(1),
+        }
+    }
+
+    /// The limit that the communiques are over.
+    fn excess(&self, audiences: &mut Audiences) -> Option<String> {
+        let most_sent = MAX_COMMUNIQUES + 10 * self.cast.living.len();
+        if self.post.communiques.len() + self.letters.len() > most_sent {
+            return Some(format!("{most_sent} communiques sent"));
+        }
+        let all = self.post.communiques.iter().map(Mail::Full);
+        let reaches = all.chain(self.letters.iter().map(Letter::mail)).map(|mail| match mail {
+            Mail::Brief(_) => 1,
+            Mail::Full(message) => self.reach(message, audiences),
+        });
+        (reaches.sum::<usize>() > MAX_DELIVERIES)
+            .then(|| format!("{MAX_DELIVERIES} communiques received"))
+    }
+
     /// If there are too many communiques, drops all those of the commonest signal. Dropping only
     /// the excess would leave the storm blowing at the limit for ever, and lose others' signals.
     fn calm_storm(&mut self, audiences: &mut Audiences) {
-        let most_sent = MAX_COMMUNIQUES + 10 * self.cast.living.len();
-        while !self.post.communiques.is_empty() {
-            let communiques = &self.post.communiques;
-            let mut reach = |message: &Message| match self.cast.by_hint(&message.to) {
-                Some(_) => 1,
-                None => self.audience(message, audiences, &mut None).0.len().max(1),
-            };
-            let over = match communiques.len() > most_sent {
-                true => format!("{most_sent} communiques sent"),
-                false if communiques.iter().map(&mut reach).sum::<usize>() <= MAX_DELIVERIES => {
-                    return;
-                }
-                false => format!("{MAX_DELIVERIES} communiques received"),
-            };
+        while let Some(over) = self.excess(audiences) {
+            self.spell_out();
             let mut tally: BTreeMap<&Text, (usize, &Message)> = BTreeMap::new();
-            for message in communiques {
-                tally.entry(&message.signal).or_insert((0, message)).0 += reach(message);
+            for message in &self.post.communiques {
+                tally.entry(&message.signal).or_insert((0, message)).0 +=
+                    self.reach(message, audiences);
             }
             // A storm of many names is a storm too: no one of them must be most of it.
             let worst = tally.values().map(|(count, _)| *count).max().unwrap_or(0);

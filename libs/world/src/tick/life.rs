@@ -12,7 +12,7 @@ use crate::limits::{MAX_SHELVED, MAX_SPAWNED};
 use crate::requests::Asker;
 use crate::vm::{Emission, Emitted};
 use crate::world::World;
-use crate::{CauseId, Fault, FaultCode, Persisted};
+use crate::{CauseId, Fault, FaultCode, Persisted, View};
 
 pub(crate) const INDEX: Slot = Slot { ty: Type::Number, column: INDEX_COLUMN };
 pub(crate) const STATE: Slot = Slot { ty: Type::Number, column: STATE_COLUMN };
@@ -211,7 +211,8 @@ impl World {
             self.cast.remove(&mut self.blocks, id);
         }
         self.cast.sweep(&self.program, dead);
-        self.listed.retain(|&id| self.cast.agent(id).alive);
+        let view = View { program: &self.program, cast: &self.cast };
+        self.vm.out.sent.iter_mut().for_each(|sent| sent.outlive(view));
         self.spatial.invalidate();
     }
 

@@ -5,11 +5,13 @@ use dramaturg_script::{Text, Value};
 use dramaturg_source::Span;
 
 use crate::agenda::Deferred;
+use crate::block::bits;
 use crate::clock::ticks_in;
+use crate::letter::Letter;
 use crate::limits::{DONE_GRACE, FOLD_SECONDS, MAX_ERROR_SIGNALS, MAX_KEEPS};
 use crate::mail::Message;
 use crate::requests::{Asker, Row};
-use crate::vm::{Emission, Emitted, Issued, Sent};
+use crate::vm::{Emission, Emitted, Issued};
 use crate::world::World;
 use crate::{CommandId, Deed, Event, Fault, FaultCode, RequestId, Site};
 
@@ -23,21 +25,27 @@ impl World {
             self.carry_out_all(&mut casting, &mut commands);
         }
 
-        let visited = std::mem::take(&mut self.listed);
-        visited.iter().for_each(|&id| self.agenda(id).listed = false);
+        let visited = self.listed.drain(..);
+        let visited: Vec<(usize, u64)> = visited
+            .map(|block| (block as usize, std::mem::take(&mut self.blocks[block as usize].listed)))
+            .collect();
         self.commit(false);
         while let Some(block) = self.retimed.pop() {
             self.list_block(block);
         }
         self.recast(casting);
-        visited.iter().for_each(|&id| self.settle(id));
-        if self.listed.is_empty() {
-            self.listed = visited;
-            self.listed.clear();
+        for (block, lanes) in visited {
+            bits(lanes & self.blocks[block].alive)
+                .for_each(|lane| self.settle(self.blocks[block].agents[lane]));
         }
 
-        self.vm.out.sent.sort_by_key(|sent| sent.order);
-        self.post.communiques.extend(self.vm.out.sent.drain(..).map(|sent| sent.message));
+        // The two buffers take turns.
+        self.delivered.letters.drain(..).filter_map(|letter| letter.enclosed).for_each(drop);
+        let spare = std::mem::take(&mut self.delivered.letters);
+        self.letters = std::mem::replace(&mut self.vm.out.sent, spare);
+        if !self.letters.is_sorted_by_key(|sent| sent.order) {
+            self.letters.sort_by_key(|sent| sent.order);
+        }
     }
 
     /// Carries out what has been emitted, but for the changes of cast, which have to come last.
@@ -190,9 +198,6 @@ impl World {
 
     /// Readies an agent that was visited, or whose agenda changed, for the ticks to come.
     fn settle(&mut self, id: AgentId) {
-        if !self.cast.agent(id).alive {
-            return;
-        }
         if let Some((state, cause)) = self.agenda(id).becoming.take() {
             self.change_state(id, state, cause);
         }
@@ -201,7 +206,7 @@ impl World {
             self.agenda(id).timers.pop_front_if(|timer| timer.attention() <= tick)
         {
             if let Deferred::Communique(message) = timer.what {
-                self.vm.out.sent.push(Sent { order: (order, false), message });
+                self.vm.out.sent.push(Letter::full(order, true, message));
             }
         }
         let agenda = self.agenda(id);

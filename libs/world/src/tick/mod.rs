@@ -50,7 +50,7 @@ impl World {
         (self.vm.out.busy, self.vm.out.read_clock) = (!inputs.is_empty(), false);
 
         self.update(inputs);
-        self.operate(inputs.len());
+        self.operate();
         self.merge();
 
         self.phase = match self.phase {

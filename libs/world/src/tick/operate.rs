@@ -5,17 +5,19 @@ use dramaturg_script::Value;
 use dramaturg_script::program::{AgentId, CodeId};
 
 use super::SHARES;
-use crate::mail::Delivered;
+use crate::inboxes::Delivered;
 use crate::vm::{Machine, Scene, Stack, random};
 use crate::world::{Schedule, World};
 
 impl World {
-    pub(super) fn operate(&mut self, inputs: usize) {
+    pub(super) fn operate(&mut self) {
         let delivered = std::mem::take(&mut self.delivered);
-        if self.is_worth_sharing() {
-            self.operate_in_shares(&delivered, inputs);
+        if let Schedule::Shuffled(seed) = self.schedule {
+            self.operate_shuffled(&delivered, seed ^ self.clock.tick);
+        } else if self.is_worth_sharing() {
+            self.operate_in_shares(&delivered);
         } else {
-            self.operate_alone(&delivered, inputs);
+            self.operate_alone(&delivered);
         }
         self.delivered = delivered;
         self.hooks(|extension, stage| extension.operate(stage));
@@ -23,19 +25,27 @@ impl World {
         self.hooks(|extension, stage| extension.after_physics(stage));
     }
 
-    fn operate_alone(&mut self, delivered: &Delivered, inputs: usize) {
-        let tick = self.clock.tick;
-        if let Schedule::Shuffled(seed) = self.schedule {
-            shuffle(&mut self.listed, seed ^ tick);
+    fn operate_alone(&mut self, delivered: &Delivered) {
+        // In this order, what they send is usually in agent order already.
+        let mut blocks = [&self.listed[..], &delivered.inboxes.blocks].concat();
+        blocks.sort_unstable();
+        blocks.dedup();
+        for block in blocks {
+            self.with_block(block, |machine, stack| machine.visit_all(stack, delivered));
         }
-        for at in 0..self.listed.len() {
-            self.with_agent(self.listed[at], |machine, stack| {
-                machine.visit(stack, delivered, inputs)
-            });
-        }
-        let Schedule::Shuffled(seed) = self.schedule else { return self.reflexes_by_block() };
+        self.reflexes_by_block();
+    }
+
+    fn operate_shuffled(&mut self, delivered: &Delivered, seed: u64) {
         let mut agents = self.cast.living.clone();
-        shuffle(&mut agents, !seed ^ tick);
+        shuffle(&mut agents, seed);
+        for &id in &agents {
+            let seat = self.cast.agent(id).seat;
+            if self.blocks[seat.block() as usize].listed >> seat.lane() & 1 != 0 {
+                self.with_agent(id, |machine, stack| machine.visit(stack, delivered));
+            }
+        }
+        shuffle(&mut agents, !seed);
         agents
             .into_iter()
             .for_each(|id| self.with_agent(id, |machine, stack| machine.reflexes(stack)));
@@ -46,10 +56,9 @@ impl World {
         id: AgentId,
         work: impl FnOnce(&mut Machine, &mut Stack) -> T,
     ) -> T {
-        let agent = self.cast.agent(id);
-        let (block, lane) = (agent.block, agent.lane.into());
-        self.with_block(block, |machine, stack| {
-            machine.select(lane);
+        let seat = self.cast.agent(id).seat;
+        self.with_block(seat.block(), |machine, stack| {
+            machine.select(seat.lane());
             work(machine, stack)
         })
     }

@@ -5,7 +5,6 @@ use dramaturg_script::names::normalized;
 use dramaturg_script::program::{AgentId, POSE};
 use dramaturg_script::{Text, Value};
 
-use crate::block::bits;
 use crate::fault::converted;
 use crate::mail::{Message, Origin};
 use crate::requests::{Asker, Row};
@@ -61,20 +60,19 @@ impl World {
     }
 
     pub(crate) fn agenda(&mut self, id: AgentId) -> &mut crate::agenda::Agenda {
-        let agent = self.cast.agent(id);
-        &mut self.blocks[agent.block as usize].agendas[usize::from(agent.lane)]
+        let seat = self.cast.agent(id).seat;
+        &mut self.blocks[seat.block() as usize].agendas[seat.lane()]
     }
 
     /// Has an agent visited in the tick that is beginning, or else in the next.
     pub(crate) fn list(&mut self, id: AgentId) {
-        if !std::mem::replace(&mut self.agenda(id).listed, true) {
-            self.listed.push(id);
-        }
+        let seat = self.cast.agent(id).seat;
+        self.blocks[seat.block() as usize].list(1 << seat.lane(), &mut self.listed);
     }
 
     pub(super) fn list_block(&mut self, block: u32) {
-        bits(self.blocks[block as usize].alive)
-            .for_each(|lane| self.list(self.blocks[block as usize].agents[lane]));
+        let block = &mut self.blocks[block as usize];
+        block.list(block.alive, &mut self.listed);
     }
 
     fn apply(&mut self, input: &Input, id: CauseId, arrived: &mut Arrived) -> Result<(), Fault> {

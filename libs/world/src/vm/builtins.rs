@@ -2,7 +2,7 @@
 
 use dramaturg_script::limits::MAX_TEXT_BYTES;
 use dramaturg_script::names::normalized;
-use dramaturg_script::program::{AgentId, Binary, Builtin, Source, Unary};
+use dramaturg_script::program::{AgentId, Binary, Builtin, Source, Unary, V};
 use dramaturg_script::value::{List, PlainJson, written_decimal};
 use dramaturg_script::{Text, Type, Value};
 
@@ -23,7 +23,7 @@ fn vector(value: &Value) -> Result<[f64; 3], Fault> {
 }
 
 impl Machine<'_> {
-    pub(super) fn builtin(&mut self, f: Builtin, args: &[Source]) -> Result<Value, Fault> {
+    pub(super) fn builtin(&mut self, d: V, f: Builtin, args: &[Source]) -> Result<(), Fault> {
         let first = self.get(args[0]);
         let read = match (f, first) {
             (Builtin::Length | Builtin::Type | Builtin::Slice, Value::List(_)) => 0,
@@ -40,9 +40,10 @@ impl Machine<'_> {
             Value::List(list) if !list.fits() => return Err(operators::list_too_large()),
             _ => self.spend((result.weight() - 1).saturating_sub(read))?,
         }
-        Ok(result)
+        self.give(d, result)
     }
 
+    #[inline(always)]
     fn work_out(&self, f: Builtin, args: &[Source]) -> Result<Value, Fault> {
         let optional = |at: usize| args.get(at).map(|&arg| self.get(arg));
         let (a, rest) = (self.get(args[0]), || args[1..].iter().map(|&arg| self.get(arg)));
@@ -90,18 +91,19 @@ impl Machine<'_> {
             }
             Builtin::Reverse => list(a)?.iter().rev().cloned().collect(),
             Builtin::Near => {
-                let (centre, radius) = ([0, 1, 2].map(|axis| self.own_number(axis)), number(b)?);
-                let near = self
-                    .address(text(a)?)?
-                    .map(|among| self.scene.spatial.near(self.scene.cast, among, centre, radius));
-                self.names(near.unwrap_or_default().into_iter().filter(|&id| id != self.me))
+                let (centre, radius) =
+                    (std::array::from_fn(|axis| self.own_number(axis as u16)), number(b)?);
+                let among = self.address(text(a)?)?;
+                let mut near = among.map_or_else(Vec::new, |among| {
+                    self.scene.spatial.near(self.scene.cast, among, centre, radius)
+                });
+                near.retain(|&id| id != self.me);
+                self.names(&near)
             }
-            Builtin::Members => self.names(
-                self.address(text(a)?)?
-                    .iter()
-                    .flat_map(|among| self.scene.cast.members(among))
-                    .copied(),
-            ),
+            Builtin::Members => {
+                let among = self.address(text(a)?)?;
+                self.names(among.as_ref().map_or(&[], |among| self.scene.cast.members(among)))
+            }
             Builtin::Exists => Value::Bool(self.exists(text(a)?)),
             Builtin::Online => Value::Bool(self.scene.online.contains(&*normalized(text(a)?))),
             Builtin::TimeLeft => {
@@ -116,10 +118,8 @@ impl Machine<'_> {
         })
     }
 
-    fn names(&self, agents: impl Iterator<Item = AgentId>) -> Value {
-        let mut names = Vec::with_capacity(agents.size_hint().1.unwrap_or(0));
-        names.extend(agents.map(|id| Value::Text(self.view().name(id).clone())));
-        Value::List(List::new(names))
+    fn names(&self, agents: &[AgentId]) -> Value {
+        agents.iter().map(|&id| Value::Text(self.view().name(id).clone())).collect()
     }
 
     /// Whom a name stands for now. It may be nobody, if it is of an agent that could be alive.
@@ -163,6 +163,7 @@ fn extreme(f: Binary, of: &Value) -> Result<f64, Fault> {
 fn length(of: &Value) -> Result<f64, Fault> {
     match of {
         Value::List(list) => Ok(list.len() as f64),
+        Value::Text(text) if text.is_ascii() => Ok(text.len() as f64),
         Value::Text(text) => Ok(text.chars().count() as f64),
         Value::Vector([x, y, z]) => Some((x * x + y * y + z * z).sqrt())
             .filter(|n| n.is_finite())
@@ -214,6 +215,7 @@ fn join(items: &List, separator: &Value) -> Result<String, Fault> {
 }
 
 /// Ends that are out of range are brought into it, and those below zero count from the end.
+#[inline(always)]
 fn slice(of: &Value, start: f64, end: Option<f64>) -> Result<Value, Fault> {
     let range = |length: usize| {
         let place = |n: f64| {
@@ -223,7 +225,7 @@ fn slice(of: &Value, start: f64, end: Option<f64>) -> Result<Value, Fault> {
     };
     match of {
         Value::List(list) => Ok(list[range(list.len())].iter().cloned().collect()),
-        Value::Text(text) if text.is_ascii() => Ok(text[range(text.len())].into()),
+        Value::Text(text) if text.is_ascii() => Ok(Value::Text(text[range(text.len())].into())),
         Value::Text(text) => {
             let range = range(text.chars().count());
             Ok(text.chars().skip(range.start).take(range.len()).collect::<String>().into())

@@ -5,6 +5,7 @@
 
 use dramaturg_script::limits::{MAX_LIST_ITEMS, MAX_TEXT_BYTES};
 use dramaturg_script::program::{Arithmetic, Change, FieldId, How, Root, Slot, Step};
+use dramaturg_script::value::TEXT_UNIT;
 use dramaturg_script::{Type, Value};
 
 use super::references::{Target, part};
@@ -52,7 +53,7 @@ impl Machine<'_> {
     fn check_weight(&self, kept: usize, edit: &Edit) -> Result<(), Fault> {
         let added = match edit {
             Edit::Set(value) | Edit::Push(value) => value.weight(),
-            Edit::Join(more) => more.len() / 16,
+            Edit::Join(more) => more.len() / TEXT_UNIT,
             _ => 0,
         };
         let most = SHARED_WEIGHT.of(MAX_LIST_ITEMS as u64, self.population) as usize;
@@ -60,7 +61,7 @@ impl Machine<'_> {
             let message = format!(
                 "in a crowd of {}, a variable is at the limit of {most} items, or {} bytes of text",
                 self.population,
-                most * 16
+                most * TEXT_UNIT
             );
             return Err(Fault::new(FaultCode::Limit, message));
         }
@@ -165,8 +166,8 @@ impl Machine<'_> {
         let Change { how, deferred, .. } = *change;
         self.spend(match &edit {
             Edit::Set(new) if how != How::Set => new.weight() - 1,
-            Edit::Set(value) | Edit::Push(value) => value.weight() / 32,
-            Edit::Join(more) => more.len() / 16,
+            Edit::Set(value) | Edit::Push(value) => value.cost_of_copy(),
+            Edit::Join(more) => more.len() / TEXT_UNIT,
             Edit::SetPart(..) => 0,
         })?;
         let slot = match home {

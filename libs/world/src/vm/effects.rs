@@ -3,21 +3,24 @@
 use dramaturg_script::limits::{MAX_SECONDS, MAX_TEXT_BYTES};
 use dramaturg_script::names::{SYSTEM, normalized};
 use dramaturg_script::program::{
-    CodeId, CommandPlan, Effect, N, Piece, Source, Splitter, TemplateId, Words,
+    CodeId, CommandPlan, Effect, N, Piece, SignalId, Source, Splitter, TemplateId, Words,
 };
+use dramaturg_script::value::TEXT_UNIT;
 use dramaturg_script::{Text, Value};
 use dramaturg_source::Span;
 
 use super::interpret::boxed;
 use super::references::checked_name;
-use super::{Emission, Issued, Machine, Registers, Sent, operators};
+use super::{Emission, Issued, Machine, Registers, operators};
 use crate::agenda::{Deferred, Timer, Wait};
+use crate::letter::{Enclosed, FEW_ARGS, Letter, NO_ARG};
 use crate::limits::{
     COMMAND_TIMEOUT, DONE_TIMEOUT, EFFECT_COST, MAX_EFFECTS, MAX_TIMERS, REQUEST_TIMEOUT,
     SFX_EXPIRY, SHARED_EFFECTS, SHARED_TIMERS,
 };
 use crate::mail::{Message, Origin};
-use crate::{CauseId, Command, CommandId, Event, Fault, FaultCode};
+use crate::seating::Seat;
+use crate::{CauseId, Command, CommandId, Event, Fault, FaultCode, Schedule};
 
 fn seconds(n: &Registers, register: Option<N>) -> Option<f64> {
     register.map(|register| n[usize::from(register)].clamp(0.0, MAX_SECONDS))
@@ -28,9 +31,9 @@ impl Machine<'_> {
         source.map(|source| self.text(source).cloned()).transpose()
     }
 
-    fn values(&mut self, sources: &[Source]) -> Result<Vec<Value>, Fault> {
-        let values: Vec<Value> = sources.iter().map(|&source| self.get(source).clone()).collect();
-        values.iter().try_for_each(|value| self.spend_on_copy(value)).map(|()| values)
+    fn values<T: FromIterator<Value>>(&mut self, sources: &[Source]) -> Result<T, Fault> {
+        self.spend(sources.iter().map(|&source| self.get(source).cost_of_copy()).sum())?;
+        Ok(sources.iter().map(|&source| self.get(source).clone()).collect())
     }
 
     /// A name to send to, reset or destroy.
@@ -46,8 +49,8 @@ impl Machine<'_> {
         span: Span,
     ) -> Result<(), Fault> {
         self.spend(EFFECT_COST)?;
-        let (most, tally) = (SHARED_EFFECTS.of(MAX_EFFECTS as u64, self.population), self.tally());
-        tally.effects += 1;
+        let (most, tally) = (self.most_effects(), self.tally());
+        tally.effects = tally.effects.saturating_add(1);
         if tally.effects > most {
             let message = format!(
                 "this agent is at the limit of {most} commands, communiques and other effects in a tick"
@@ -56,6 +59,13 @@ impl Machine<'_> {
         }
         let agent = || self.agent().name.clone();
         let emission = match effect {
+            Effect::Send { to, signal, args, after: None, key: None }
+                if let Some(signal) = self.brief_signal(self.get(*signal))
+                    && let Value::Text(to) = self.get(*to)
+                    && let Some(to) = self.scene.cast.seat_named(self.scene.program, to) =>
+            {
+                return self.send_brief(to, signal, args);
+            }
             Effect::Send { to, signal, args, after, key } => {
                 let (origin, to, signal) =
                     (Origin::Agent(agent()), self.addressee(*to)?, self.text(*signal)?.clone());
@@ -140,6 +150,37 @@ impl Machine<'_> {
         Ok(())
     }
 
+    pub(super) fn most_effects(&self) -> u32 {
+        SHARED_EFFECTS.of(MAX_EFFECTS as u64, self.population) as u32
+    }
+
+    /// The number that a signal can travel as.
+    #[inline]
+    pub(super) fn brief_signal(&self, name: &Value) -> Option<SignalId> {
+        let (Value::Text(name), signals) = (name, &self.scene.program.signals) else { return None };
+        let is_read = self.scene.observing || matches!(self.scene.schedule, Schedule::Shuffled(_));
+        signals.find(name).filter(|&it| !is_read && signals.name(it) == name).map(SignalId)
+    }
+
+    #[inline]
+    fn send_brief(&mut self, to: Seat, signal: SignalId, args: &[Source]) -> Result<(), Fault> {
+        let number = |at: usize| match args.get(at).map(|&arg| self.get(arg)) {
+            Some(&Value::Number(n)) => Some(n),
+            other => other.is_none().then_some(NO_ARG),
+        };
+        let numbers = number(0).zip(number(1)).filter(|_| args.len() <= FEW_ARGS);
+        let enclosed = match numbers {
+            Some(_) => None,
+            None => Some(Box::new(Enclosed::Args(self.values(args)?))),
+        };
+        let (from, numbers) = (self.seat(), numbers.unwrap_or_default().into());
+        let order = self.scene.cast.seating.order(from);
+        let letter = Letter::brief(order, [from, to], (signal, numbers), self.occasion.cause);
+        self.vm.out.busy = true;
+        self.vm.out.sent.push_mut(letter).enclosed = enclosed;
+        Ok(())
+    }
+
     fn send(
         &mut self,
         message: Message,
@@ -148,7 +189,7 @@ impl Machine<'_> {
     ) -> Result<(), Fault> {
         let Some(seconds) = after else {
             self.vm.out.busy = true;
-            self.vm.out.sent.push(Sent { order: (self.agent().order, true), message });
+            self.vm.out.sent.push(Letter::full(self.agent().order, false, message));
             return Ok(());
         };
         if key.is_some() {
@@ -191,7 +232,7 @@ impl Machine<'_> {
             code,
             point,
             locals: locals.collect(),
-            sender: self.occasion.sender.clone(),
+            sender: self.occasion.sender.name(self.scene.cast).cloned(),
             cause: self.occasion.cause,
         };
         self.defer(Deferred::Wait(wait), n[usize::from(at.time)], self.optional(at.cancel_key)?)
@@ -202,7 +243,7 @@ impl Machine<'_> {
             Words::Written(pieces) => self.words(pieces)?,
             Words::Computed(source) => self.split(self.text(*source)?)?,
         };
-        self.spend(text.len() / 16 + words.len())?;
+        self.spend(text.len() / TEXT_UNIT + words.len())?;
         let (keep, done) = (self.optional(plan.keep)?, self.optional(plan.done)?);
         let to = self.optional(plan.to)?.filter(|to| **to != *"*");
         let command = Command {

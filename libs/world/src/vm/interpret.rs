@@ -278,60 +278,64 @@ impl Machine<'_> {
                 self.spend(self.get(a).weight().min(self.get(b).weight()) - 1)?;
                 n[usize::from(d)] = operators::compare(test, self.get(a), self.get(b))?.into();
             }
-            _ => {
-                let (d, value) = self.boxed_step(op, n)?;
-                self.spend_on_copy(&value)?;
-                self.put(d, value);
-            }
+            _ => self.boxed_step(op, n)?,
         }
         Ok(())
     }
 
-    /// The instructions whose result is a value: its register, and that value.
+    /// The instructions whose result is a value.
     #[inline]
-    fn boxed_step(&mut self, op: &Op, n: &Registers) -> Result<(V, Value), Fault> {
+    fn boxed_step(&mut self, op: &Op, n: &Registers) -> Result<(), Fault> {
         let code = self.code;
-        Ok(match *op {
-            Op::Box { d, a, ty } => (d, boxed(n, a, ty)),
-            Op::Move { d, a, ty } => (d, converted(self.get(a), ty)?),
-            Op::Word { d, word } => (d, self.word(word)),
+        match *op {
+            Op::Box { d, a, ty } => self.give(d, boxed(n, a, ty)),
+            Op::Move { d, a, ty: Type::Any } => self.give(d, self.get(a).clone()),
+            Op::Move { d, a, ty } => self.give(d, converted(self.get(a), ty)?),
+            Op::Word { d, word } => self.give(d, self.word(word)),
             Op::Operate { f, d, a, b } => {
                 let value = operators::operate(f, self.get(a), self.get(b))?;
                 self.spend(value.weight() - 1)?;
-                (d, value)
+                self.give(d, value)
             }
             Op::Index { d, list, index } => {
                 let (value, cost) = operators::item(self.get(list), n[usize::from(index)])?;
                 self.spend(cost)?;
-                (d, value)
+                self.give(d, value)
             }
             Op::List { d, items } => {
                 let items = &code.arguments[usize::from(items)];
                 self.spend(items.len())?;
-                (
-                    d,
-                    operators::fitting(List::new(
-                        items.iter().map(|&item| self.get(item).clone()).collect(),
-                    ))?,
-                )
+                let list = List::new(items.iter().map(|&item| self.get(item).clone()).collect());
+                self.give(d, operators::fitting(list)?)
             }
             Op::Format { d, text } => {
                 self.fill(&code.texts[usize::from(text)])?;
-                (d, self.vm.text.as_str().into())
+                self.give(d, Value::Text(self.vm.text.as_str().into()))
             }
             Op::Name { d, text, cache } => {
-                (d, self.name(&code.texts[usize::from(text)], cache)?.into())
+                let name = self.name(&code.texts[usize::from(text)], cache)?;
+                self.give(d, Value::Text(name))
             }
-            Op::Lookup { d, name } => (d, self.lookup(name)?),
-            Op::Field { d, of, name } => (d, self.field(self.get(of), self.text(name)?)?),
+            Op::Lookup { d, name } => self.lookup(name).and_then(|value| self.give(d, value)),
+            Op::Field { d, of, name } => self.give(d, self.field(self.get(of), self.text(name)?)?),
             Op::Builtin { f, d, arguments } => {
-                (d, self.builtin(f, &code.arguments[usize::from(arguments)])?)
+                self.builtin(d, f, &code.arguments[usize::from(arguments)])
             }
             Op::Extension { extension, call, d, arguments } => {
-                (d, self.extension_call(extension, call, &code.arguments[usize::from(arguments)])?)
+                let arguments = &code.arguments[usize::from(arguments)];
+                self.extension_call(extension, call, arguments).and_then(|it| self.give(d, it))
             }
             _ => unreachable!("{op:?} is in the interpreter's own loop"),
-        })
+        }
+    }
+
+    /// Pays for a result and puts it in its register. A copy is only made when one of the two is
+    /// changed, but by then it is too late to know, the same way in every run, who should pay.
+    #[inline(always)]
+    pub(super) fn give(&mut self, register: V, value: Value) -> Result<(), Fault> {
+        self.spend(value.cost_of_copy())?;
+        self.put(register, value);
+        Ok(())
     }
 
     pub(super) fn word(&self, word: ContextWord) -> Value {
@@ -341,7 +345,7 @@ impl Machine<'_> {
             ContextWord::Sender => self
                 .occasion
                 .sender
-                .as_ref()
+                .name(self.scene.cast)
                 .unwrap_or(self.view().name(self.scene.system))
                 .clone()
                 .into(),

@@ -3,11 +3,10 @@
 
 mod builtins;
 mod change;
+mod crowd;
 mod effects;
 mod format;
-mod gather;
 mod interpret;
-mod lanes;
 mod native;
 mod numeric;
 mod operators;
@@ -27,13 +26,14 @@ pub(crate) use self::native::Routines;
 pub use self::references::CacheCounts;
 use self::references::NameCache;
 use crate::agenda::Agenda;
-use crate::block::{Block, Lanes};
+use crate::block::{Block, Tally};
 use crate::cast::{Agent, Cast, Troupe};
 use crate::clock::Clock;
 use crate::columns::Columns;
+use crate::letter::{Letter, Sender};
 use crate::limits::{BUDGETS_IN_A_TICK, SHARED_BUDGET};
-use crate::mail::Message;
 use crate::overlay::Patches;
+use crate::seating::Seat;
 use crate::spatial::Spatial;
 use crate::{CauseId, Command, Event, Extension, Fault, FaultCode, Schedule, View};
 
@@ -65,9 +65,7 @@ pub(crate) struct Vm {
     callers: Vec<interpret::Caller>,
     caches: Vec<NameCache>,
     text: String,
-    /// Registers of a whole block at once, and the lanes that wait at each instruction.
-    lanes: Vec<Lanes>,
-    parked: Vec<u64>,
+    crowd: Option<Box<crowd::Registers>>,
     /// What has been interpreted since anything was compiled; and what machine code leaves behind.
     heat: u32,
     frames: Vec<Frame>,
@@ -83,7 +81,6 @@ impl Vm {
     pub fn take_over(&mut self, other: &mut Vm) {
         let (out, from) = (&mut self.out, &mut other.out);
         out.emitted.append(&mut from.emitted);
-        out.sent.append(&mut from.sent);
         out.busy |= std::mem::take(&mut from.busy);
         out.read_clock |= std::mem::take(&mut from.read_clock);
         out.work += std::mem::take(&mut from.work);
@@ -97,20 +94,13 @@ impl Vm {
 #[derive(Debug, Default)]
 pub(crate) struct Outbox {
     pub emitted: Vec<Emitted>,
-    pub sent: Vec<Sent>,
+    pub sent: Vec<Letter>,
     /// Something happened, so the next tick may differ from this one.
     pub busy: bool,
     /// A script read the tick, the time or a random number, so the same holds.
     pub read_clock: bool,
     /// About how many loop turns it has all been worth.
     pub work: u64,
-}
-
-#[derive(Debug)]
-pub(crate) struct Sent {
-    /// Its sender's place in agent order; and false if it was delayed, which puts it first.
-    pub order: (u64, bool),
-    pub message: Message,
 }
 
 #[derive(Debug)]
@@ -192,7 +182,7 @@ pub(crate) struct Scene<'a> {
 #[derive(Default)]
 struct Occasion {
     behaviour: Option<CodeId>,
-    sender: Option<Text>,
+    sender: Sender,
     cause: Option<CauseId>,
     is_init: bool,
 }
@@ -204,8 +194,8 @@ pub(crate) struct Machine<'a> {
     seen: &'a Columns,
     vm: &'a mut Vm,
     patches: &'a mut Patches,
-    /// The world's list of agents to settle.
-    listed: &'a mut Vec<AgentId>,
+    /// The world's list of blocks that have agents to settle.
+    listed: &'a mut Vec<u32>,
     class: &'a Class,
     /// How many of its class are alive, and share their limits.
     population: u32,
@@ -220,6 +210,11 @@ pub(crate) struct Machine<'a> {
     budget: i64,
 }
 
+#[inline]
+fn case_budget(full: u64, tally: &Tally) -> u64 {
+    full.min((full * BUDGETS_IN_A_TICK).saturating_sub(tally.spent))
+}
+
 static NO_CODE: std::sync::LazyLock<Code> = std::sync::LazyLock::new(Code::default);
 
 impl<'a> Machine<'a> {
@@ -229,7 +224,7 @@ impl<'a> Machine<'a> {
         vm: &'a mut Vm,
         patches: &'a mut Patches,
         block: &'a mut Block,
-        listed: &'a mut Vec<AgentId>,
+        listed: &'a mut Vec<u32>,
     ) -> Self {
         let &Troupe { ref seen, population, .. } = &scene.cast.troupes[block.class.index()];
         Machine {
@@ -271,34 +266,31 @@ impl<'a> Machine<'a> {
         &mut self.block.agendas[self.lane]
     }
 
-    /// The agenda, with its counts for this tick.
     #[inline]
-    fn tally(&mut self) -> &mut Agenda {
-        let (tick, agenda) = (self.scene.clock.tick, self.agenda());
-        if agenda.stamp != tick {
-            (agenda.stamp, agenda.draws, agenda.spent, agenda.effects) = (tick, 0, 0, 0);
-        }
-        agenda
+    fn seat(&self) -> Seat {
+        Seat::new(self.block.number, self.lane)
+    }
+
+    #[inline]
+    fn tally(&mut self) -> &mut Tally {
+        &mut self.block.tallies(self.scene.clock.tick)[self.lane]
     }
 
     /// The agenda, for a change that Merge has to settle.
     fn plan(&mut self) -> &mut Agenda {
         self.vm.out.busy = true;
-        if !std::mem::replace(&mut self.agenda().listed, true) {
-            self.listed.push(self.me);
-        }
+        self.block.list(1 << self.lane, self.listed);
         self.agenda()
     }
 
-    /// Does some work on a fresh budget, which the agent's allowance for the tick has to cover.
+    /// Does a case, or the rest of one, on a budget that the agent's allowance for the tick covers.
     #[inline]
     fn budgeted<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let allowance = (self.full_budget * BUDGETS_IN_A_TICK).saturating_sub(self.tally().spent);
-        let given = self.full_budget.min(allowance) as i64;
-        self.budget = given;
+        let given = case_budget(self.full_budget, self.tally()) as i64;
+        self.budget = given - i64::from(std::mem::take(&mut self.tally().owed));
         let result = work(self);
         let spent = (given - self.budget.max(0)) as u64;
-        self.agenda().spent += spent;
+        self.tally().spent += spent;
         self.vm.out.work += WORK_OF_A_CASE + spent;
         result
     }
@@ -310,8 +302,8 @@ impl<'a> Machine<'a> {
     }
 
     #[cold]
-    fn out_of_budget(&self) -> Fault {
-        let (budget, spent) = (self.full_budget, self.block.agendas[self.lane].spent);
+    fn out_of_budget(&mut self) -> Fault {
+        let (budget, spent) = (self.full_budget, self.tally().spent);
         let message = match spent + budget > budget * BUDGETS_IN_A_TICK {
             true => format!(
                 "this agent has used up its budget for the tick, of {} steps",
@@ -324,14 +316,7 @@ impl<'a> Machine<'a> {
         Fault::new(FaultCode::Budget, message)
     }
 
-    /// Pays for a copy of a value. The copy is only made when one of the two is changed, but by
-    /// then it is too late to know, the same way in every run, who should pay.
-    #[inline]
-    fn spend_on_copy(&mut self, value: &Value) -> Result<(), Fault> {
-        self.spend(value.weight() / 32)
-    }
-
-    #[inline]
+    #[inline(always)]
     fn get(&self, source: Source) -> &Value {
         match source {
             Source::Register(register) => &self.vm.values[self.base + usize::from(register)],
@@ -351,7 +336,7 @@ impl<'a> Machine<'a> {
         self.block.own.get(self.patches, self.seen, slot, self.lane)
     }
 
-    #[inline]
+    #[inline(always)]
     fn put(&mut self, register: u16, value: Value) {
         self.vm.values[self.base + usize::from(register)] = value;
     }

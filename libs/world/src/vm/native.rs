@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use dramaturg_native::{Frame, Gauges, Host, Routine};
 use dramaturg_script::Value;
-use dramaturg_script::program::{CodeId, Op, Program};
+use dramaturg_script::program::{CodeId, FieldId, Op, Program};
 
 use super::interpret::Caller;
 use super::{Machine, Registers, Stack};
@@ -96,6 +96,11 @@ impl Host for Machine<'_> {
     #[inline]
     fn values(&mut self) -> &mut [Value] {
         &mut self.vm.values
+    }
+
+    #[inline]
+    fn read_other(&self, name: usize, field: FieldId, into: &mut [f64]) -> bool {
+        self.vm.values.get(name).and_then(|name| self.read_other(name, field, into)).is_some()
     }
 
     #[inline]

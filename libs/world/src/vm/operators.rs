@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use dramaturg_script::limits::{MAX_LIST_DEPTH, MAX_LIST_ITEMS, MAX_TEXT_BYTES};
 use dramaturg_script::program::{Arithmetic, Binary, Comparison};
-use dramaturg_script::value::{List, Shown};
+use dramaturg_script::value::{List, Shown, TEXT_UNIT, whole};
 use dramaturg_script::{Type, Value};
 
 use super::numeric;
@@ -91,8 +91,14 @@ pub(super) fn operate(f: Arithmetic, a: &Value, b: &Value) -> Result<Value, Faul
     let refusal = || Fault::new(FaultCode::Type, f.refusal(a.ty(), b.ty()));
     let (x, y) = match (f, a, b) {
         (_, Number(a), Number(b)) => return scalar(f, *a, *b).map(Number),
+        (Add, Text(a), Text(b)) if a.len() + b.len() <= TEXT_UNIT => {
+            let mut joined = dramaturg_script::Text::from(a.as_str());
+            joined.push_str(b);
+            return Ok(Text(joined));
+        }
         (Add, Text(_), _) | (Add, _, Text(_)) => {
-            let mut joined = String::with_capacity(16 * (a.weight() + b.weight()).min(1 << 12));
+            let mut joined =
+                String::with_capacity(TEXT_UNIT * (a.weight() + b.weight()).min(1 << 12));
             [a, b].into_iter().try_for_each(|side| append(&mut joined, side))?;
             return Ok(joined.into());
         }
@@ -149,14 +155,6 @@ pub(super) fn order(a: &Value, b: &Value) -> Ordering {
         }
         _ => (a.ty() as u8).cmp(&(b.ty() as u8)),
     }
-}
-
-/// A number that could be an index, as one.
-#[inline(always)]
-pub(super) fn whole(n: f64) -> Option<usize> {
-    // Adding this leaves a whole number in the low bits, with no conversion that has to saturate.
-    let at = (n + (1u64 << 52) as f64).to_bits() as u32;
-    (f64::from(at) == n).then_some(at as usize)
 }
 
 #[inline]

@@ -8,11 +8,13 @@ use dramaturg_script::program::{
     AgentId, ClockPart, ContextWord, FieldId, Piece, STATE_COLUMN, Slot, Source, Variable,
     vector_part,
 };
+use dramaturg_script::value::{TEXT_UNIT, whole};
 use dramaturg_script::{Text, Type, Value};
 
 use super::interpret::unbox;
 use super::{Machine, Registers, operators};
 use crate::Fault;
+use crate::seating::{Seat, Seating};
 use crate::tick::INDEX;
 
 /// Names with a number above this in them are cached only until the next is built.
@@ -30,13 +32,41 @@ pub struct CacheCounts {
 pub(super) struct NameCache {
     by_number: Vec<Option<Text>>,
     last: Option<(Value, Text)>,
+    /// The seats of those of the numbered names that are plain, since so many departures.
+    seats: (u64, Vec<Seat>),
 }
 
 impl NameCache {
+    /// The seat for each number, or else [`Seat::NONE`].
     #[inline]
-    pub(super) fn numbered(&self, n: f64) -> Option<&Text> {
-        self.by_number.get(as_index(&Value::Number(n))?)?.as_ref()
+    pub(super) fn seats(&mut self, seating: &Seating) -> impl FnMut(f64) -> Seat {
+        let NameCache { by_number, seats: (departures, seats), .. } = self;
+        if std::mem::replace(departures, seating.departures) != seating.departures {
+            seats.clear();
+        }
+        seats.resize(by_number.len(), Seat::NONE);
+        let (seats, names) = (&mut seats[..], &by_number[..]);
+        move |n| {
+            let Some(at) = whole(n).filter(|&at| at < seats.len()) else { return Seat::NONE };
+            if seats[at] == Seat::NONE {
+                seats[at] = plain_seat(names[at].as_ref(), seating).unwrap_or(Seat::NONE);
+            }
+            seats[at]
+        }
     }
+}
+
+#[cold]
+fn plain_seat(name: Option<&Text>, seating: &Seating) -> Option<Seat> {
+    seating.by_hint(name?).map(|(_, seat)| seat).filter(|&seat| seating.is_plain(seat))
+}
+
+/// The value that is filled into a name, if there is just one.
+pub(super) fn only_fill(pieces: &[Piece]) -> Option<Source> {
+    let mut fills = pieces
+        .iter()
+        .filter_map(|piece| if let Piece::Value(source) = piece { Some(*source) } else { None });
+    fills.next().filter(|_| fills.next().is_none())
 }
 
 /// What a bare name stands for.
@@ -48,7 +78,7 @@ pub(super) enum Target<'a> {
 #[inline]
 fn as_index(value: &Value) -> Option<usize> {
     match *value {
-        Value::Number(n) => operators::whole(n).filter(|&at| at < MOST_NUMBERED),
+        Value::Number(n) => whole(n).filter(|&at| at < MOST_NUMBERED),
         _ => None,
     }
 }
@@ -72,14 +102,11 @@ impl<'a> Machine<'a> {
         if length > dramaturg_script::limits::MAX_TEXT_BYTES {
             return Err(operators::text_too_long());
         }
-        self.spend(length / 16)
+        self.spend(length / TEXT_UNIT)
     }
 
     pub(super) fn name(&mut self, pieces: &[Piece], cache: u32) -> Result<Text, Fault> {
-        let mut fills = pieces.iter().filter_map(|piece| {
-            if let Piece::Value(source) = piece { Some(*source) } else { None }
-        });
-        let only_fill = fills.next().filter(|_| fills.next().is_none());
+        let only_fill = only_fill(pieces);
         if let Some(fill) = only_fill {
             let (fill, cache) = (self.get(fill), &self.vm.caches[cache as usize]);
             let known = match (fill, as_index(fill)) {
@@ -90,7 +117,7 @@ impl<'a> Machine<'a> {
             if let Some(name) = known.filter(|name| self.is_current(name)).cloned() {
                 self.vm.cache_counts.hits += 1;
                 // It costs what building it would, or the cache would show.
-                return self.spend(name.len() / 16).map(|()| name);
+                return self.spend(name.len() / TEXT_UNIT).map(|()| name);
             }
         }
         self.vm.cache_counts.misses += 1;
@@ -224,6 +251,22 @@ impl<'a> Machine<'a> {
             .variable_of(id, field)
             .ok_or_else(|| self.no_variable(id, self.scene.program.fields.name(field.0)))?;
         unbox(n, d, &value, ty)
+    }
+
+    /// The same with no ado, if the name is a copy of another agent's own.
+    #[inline(always)]
+    pub(super) fn read_other(&self, of: &Value, field: FieldId, into: &mut [f64]) -> Option<()> {
+        let (Value::Text(name), cast) = (of, self.scene.cast) else { return None };
+        let (_, seat) = cast.seating.by_hint(name).filter(|&(id, _)| id != self.me)?;
+        let (class, row) = cast.seating.row(seat);
+        let column = self.scene.program.class(class).column(field, into.len())?;
+        let seen = &cast.troupes[class.index()].seen;
+        match into {
+            [x] => *x = seen.number(column, row),
+            [x, y, z] => [*x, *y, *z] = seen.vector(column, row),
+            _ => return None,
+        }
+        Some(())
     }
 
     #[inline]

@@ -4,16 +4,10 @@
 
 use dramaturg_script::limits::MAX_TEXT_BYTES;
 use dramaturg_script::program::{Arithmetic, Builtin, Change, How, Op, Root, Source, Step};
+use dramaturg_script::value::{TEXT_UNIT, whole};
 use dramaturg_script::{Type, Value};
 
-use super::operators::{self, whole};
-use super::{Machine, Registers};
-
-/// A value of less weight costs nothing to copy.
-const LIGHT: usize = 32;
-
-/// A text of fewer bytes costs nothing to read.
-const SHORT: usize = 16;
+use super::{Machine, Registers, operators};
 
 impl Machine<'_> {
     /// Gives how many of the instructions it has done.
@@ -30,29 +24,24 @@ impl Machine<'_> {
             Op::Unbox { d, a, ty: Type::Number } => n[usize::from(d)] = self.plain_number(a)?,
             Op::Index { d, list, index } => {
                 let at = whole(n[usize::from(index)])?;
-                let list = match self.get(list) {
-                    Value::List(list) => list,
-                    Value::Text(text) if text.len() < SHORT && text.is_ascii() => {
-                        self.put(d, Value::Text(char::from(*text.as_bytes().get(at)?).into()));
-                        return Some(1);
-                    }
-                    _ => return None,
-                };
+                let Value::List(list) = self.get(list) else { return None };
                 match *list.get(at)? {
                     Value::Number(x) => return Some(self.give_number(d, x, &ops[1..], n)),
-                    ref item if item.weight() < LIGHT => self.put(d, item.clone()),
+                    ref item if item.cost_of_copy() == 0 => self.put(d, item.clone()),
                     _ => return None,
                 }
+            }
+            Op::Unbox { d, a, ty: Type::Bool } if let Value::Bool(holds) = *self.get(a) => {
+                n[usize::from(d)] = holds.into()
             }
             Op::Operate { f, d, a, b } => {
                 let x = operators::quietly(f, self.plain_number(a)?, self.plain_number(b)?)?;
                 return Some(self.give_number(d, x, &ops[1..], n));
             }
-            Op::Move { d, a, ty: Type::Any } => self.put_number(d, self.plain_number(a)?),
             Op::CompareValues { test, d, a, b } => {
                 let holds = match (self.get(a), self.get(b)) {
                     (Value::Number(a), Value::Number(b)) => test.holds(*a, *b),
-                    (Value::Text(a), Value::Text(b)) if a.len().min(b.len()) < SHORT => {
+                    (Value::Text(a), Value::Text(b)) if a.len().min(b.len()) < TEXT_UNIT => {
                         test.accepts(a.bytes().cmp(b.bytes()))
                     }
                     _ => return None,
@@ -67,11 +56,8 @@ impl Machine<'_> {
                 return Some(self.give_number(d, length, &ops[1..], n));
             }
             Op::FieldNumbers { d, of, field, ty } => {
-                let Value::Text(name) = self.get(of) else { return None };
-                let id = self.scene.cast.by_hint(name).filter(|&id| id != self.me)?;
-                let (seen, row) = self.scene.cast.seen(id);
-                let column = self.column_of(id, field, ty)?;
-                (0..ty.width()).for_each(|i| n[usize::from(d + i)] = seen.number(column + i, row));
+                let into = &mut n[usize::from(d)..][..usize::from(ty.width())];
+                self.read_other(self.get(of), field, into)?
             }
             Op::Change { change } => {
                 self.change_local(&self.code.changes[usize::from(change)], n)?
@@ -107,12 +93,12 @@ impl Machine<'_> {
         }
     }
 
-    /// A number that goes into a local, or into a list that is one; or a short text that is added.
+    /// A number that goes into a local, or into a list that is one; or a text that is added to one.
     #[inline(always)]
     fn change_local(&mut self, change: &Change, n: &Registers) -> Option<()> {
         let (Root::Local(local) | Root::Untyped(local)) = change.root else { return None };
         let at = self.base + usize::from(local);
-        let Some(x) = self.plain_number(change.value) else { return self.join_local(at, change) };
+        let Some(x) = self.plain_number(change.value) else { return self.add_text(at, change) };
         let changed = |old: f64| match change.how {
             How::Set => Some(x),
             How::Operate(f) => operators::quietly(f, old, x),
@@ -132,13 +118,18 @@ impl Machine<'_> {
         Some(())
     }
 
-    fn join_local(&mut self, at: usize, change: &Change) -> Option<()> {
-        let Value::Text(more) = self.get(change.value).clone() else { return None };
-        let Value::Text(text) = &mut self.vm.values[at] else { return None };
-        let is_usual = change.how == How::Operate(Arithmetic::Add)
-            && change.path.is_empty()
-            && more.len() < SHORT
-            && text.len() + more.len() <= MAX_TEXT_BYTES;
-        is_usual.then(|| text.push_str(&more))
+    fn add_text(&mut self, at: usize, change: &Change) -> Option<()> {
+        let more = self.get(change.value).clone();
+        match (&mut self.vm.values[at], change.how, &more) {
+            _ if !change.path.is_empty() => None,
+            (Value::Text(text), How::Operate(Arithmetic::Add), Value::Text(more)) => {
+                let is_usual = more.len() < TEXT_UNIT && text.len() + more.len() <= MAX_TEXT_BYTES;
+                is_usual.then(|| text.push_str(more))
+            }
+            (Value::List(list), How::Append, Value::Text(_)) if more.cost_of_copy() == 0 => {
+                list.has_room(&more, 1, 0).then(|| list.push(more))
+            }
+            _ => None,
+        }
     }
 }

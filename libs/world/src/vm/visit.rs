@@ -1,28 +1,48 @@
 //! One agent's turn: a start or a change of state, its signals, its waits, its triggers, its reflexes.
 
 use dramaturg_script::Value;
-use dramaturg_script::program::{
-    Action, Behaviour, CodeId, STATE_COLUMN, SignalId, StateId, Timing,
-};
+use dramaturg_script::names::SYSTEM;
+use dramaturg_script::program::{Action, Behaviour, CodeId, STATE_COLUMN, StateId, Timing};
 
 use super::interpret::unbox;
 use super::{Emission, Machine, Occasion, Stack};
 use crate::agenda::{Arrival, TriggerState, Wait};
+use crate::block::bits;
 use crate::clock::Ticks;
-use crate::mail::{Delivered, Message, Origin};
-use crate::{CauseId, Event, Fault, FaultCode};
+use crate::inboxes::{Delivered, Link};
+use crate::letter::Sender;
+use crate::{Event, Fault, FaultCode};
+
+impl Occasion {
+    /// That of an action.
+    #[inline]
+    pub fn of(delivered: &Delivered, at: u32) -> Self {
+        let (sender, cause) = (delivered.mail(at).sender(), Some(delivered.id(at)));
+        Occasion { sender, cause, ..Occasion::default() }
+    }
+}
 
 impl Machine<'_> {
+    /// All but the reflexes, for all the block's agents.
+    pub fn visit_all(&mut self, stack: &mut Stack, delivered: &Delivered) {
+        let listed = self.block.listed & self.block.alive;
+        for lane in bits(listed) {
+            self.select(lane);
+            self.visit(stack, delivered);
+        }
+        // Nothing on the agendas of the others is due.
+        self.receive_all(stack, delivered, delivered.inboxes.lanes(self.block.number) & !listed);
+        self.occasion = Occasion::default();
+    }
+
     /// All but the reflexes.
-    pub fn visit(&mut self, stack: &mut Stack, delivered: &Delivered, inputs: usize) {
+    pub fn visit(&mut self, stack: &mut Stack, delivered: &Delivered) {
         let tick = self.scene.clock.tick;
         if let Some(arrival) = self.agenda().arrival.take() {
             self.arrive(stack, arrival);
         }
-        for at in delivered.read(std::mem::take(&mut self.agenda().inbox)) {
-            let message = &delivered.messages[at];
-            self.receive(stack, message, message.id(tick, inputs, at));
-        }
+        let first = delivered.inboxes.first(&self.scene.cast.seating, self.seat());
+        self.receive_from(stack, delivered, first);
         while let Some(wait) = self.agenda().take_due_wait(tick) {
             self.resume(stack, wait);
         }
@@ -87,42 +107,55 @@ impl Machine<'_> {
         self.run_all(stack, &entered.enter);
     }
 
-    fn receive(&mut self, stack: &mut Stack, message: &Message, id: CauseId) {
-        let Some(signal) = self.scene.program.signals.find(&message.signal) else { return };
-        self.occasion =
-            Occasion { sender: message.sender().cloned(), cause: Some(id), ..Occasion::default() };
-        for &Action { behaviour, params, .. } in self.class.actions_for(SignalId(signal)) {
-            if !self.works(behaviour) {
-                continue;
+    /// Takes one signal of its inbox, and all those after it.
+    pub(super) fn receive_from(
+        &mut self,
+        stack: &mut Stack,
+        delivered: &Delivered,
+        first: Option<Link>,
+    ) {
+        for link in std::iter::successors(first, |&link| delivered.inboxes.after(link)) {
+            for action in self.class.actions_for(link.signal) {
+                if self.works(action.behaviour) {
+                    self.act(stack, action, delivered, link.mail);
+                }
             }
-            let (wanted, given) = (usize::from(params), message.args.len());
-            if given < wanted || given > wanted && wanted > 0 && message.origin != Origin::Engine {
-                let message = format!(
-                    "{} came with {given} argument{}, and this action takes {wanted}",
-                    message.signal,
-                    if given == 1 { "" } else { "s" }
-                );
-                self.occasion.behaviour = Some(behaviour.code);
-                let span = self.scene.program.code(behaviour.code).span;
-                self.emit(Emission::Fault(Fault::new(FaultCode::Arguments, message)), span);
-                continue;
-            }
-            self.trace(Some(behaviour.code), || {
-                let args: Value = message.args.iter().cloned().collect();
-                format!(
-                    "takes {} {args} from {}",
-                    message.signal,
-                    message.sender().map_or("SYSTEM", |name| name)
-                )
-            });
-            self.enter(behaviour.code, 0);
-            self.vm.values[..wanted].clone_from_slice(&message.args[..wanted]);
-            self.run(stack, behaviour.code, 0, false);
         }
+    }
+
+    pub(super) fn act(
+        &mut self,
+        stack: &mut Stack,
+        action: &Action,
+        delivered: &Delivered,
+        at: u32,
+    ) {
+        let (program, mail) = (self.scene.program, delivered.mail(at));
+        let (code, wanted) = (action.behaviour.code, usize::from(action.params));
+        let signal = || program.signals.name(action.signal.0);
+        self.occasion = Occasion::of(delivered, at);
+        if !mail.suits(wanted) {
+            let (given, plural) = (mail.count(), if mail.count() == 1 { "" } else { "s" });
+            let message = format!(
+                "{} came with {given} argument{plural}, and this action takes {wanted}",
+                signal()
+            );
+            self.occasion.behaviour = Some(code);
+            let fault = Fault::new(FaultCode::Arguments, message);
+            return self.emit(Emission::Fault(fault), program.code(code).span);
+        }
+        let cast = self.scene.cast;
+        self.trace(Some(code), || {
+            let (args, sender): (Value, _) = (mail.args().collect(), mail.sender());
+            format!("takes {} {args} from {}", signal(), sender.name(cast).map_or(SYSTEM, |it| it))
+        });
+        self.give_arguments(code, mail.args().take(wanted));
+        self.run(stack, code, 0, false);
     }
 
     fn resume(&mut self, stack: &mut Stack, Wait { code, point, locals, sender, cause }: Wait) {
         self.vm.out.busy = true;
+        let sender = sender.map_or(Sender::Nobody, Sender::Named);
         self.occasion = Occasion { sender, cause, ..Occasion::default() };
         self.enter(code, 0);
         let point = &self.code.waits[usize::from(point)];
