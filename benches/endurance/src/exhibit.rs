@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
+use cpu_time::ProcessTime;
 use dramaturg_engine::{Event, Files, Show};
 use dramaturg_journal::{Name, UnixMs};
 use dramaturg_live::{Effect, Live, Now, Options, Start};
@@ -66,11 +67,10 @@ pub struct Exhibit {
 }
 
 impl Exhibit {
-    pub fn open(fish: u32) -> io::Result<Self> {
+    pub fn open(fish: u32, folder: Folder) -> io::Result<Self> {
         let compiled = Show::compile(&Example(fish), "show.xml");
         let show = compiled.show.ok_or_else(|| io::Error::other(compiled.report.to_string()))?;
         let now = Now { instant: Instant::now(), wall: UnixMs(1_800_000_000_000) };
-        let folder = Folder::new()?;
         let opened = Live::open(show.clone(), &folder, options(), || now);
         let (mut live, _) = opened.map_err(io::Error::other)?;
         let crowd = Crowd::new(&mut live, now);
@@ -84,7 +84,9 @@ impl Exhibit {
                 let instant = self.live.tick_due().unwrap_or(self.now.instant);
                 let since = (instant - self.opened.instant).as_millis() as i64;
                 self.now = Now { instant, wall: UnixMs(self.opened.wall.0 + since) };
+                let began = ProcessTime::now();
                 self.live.advance(self.now);
+                self.live.worked(self.now, began.elapsed());
                 while let Some(effect) = self.live.poll_effect(self.now) {
                     self.perform(effect)?;
                 }

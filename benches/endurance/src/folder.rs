@@ -8,19 +8,18 @@ use std::time::{Duration, Instant};
 use dramaturg_journal::{Append, Archive, Listed, Name, Retention, Sequence};
 use tempfile::TempDir;
 
-/// Small enough to be reached in the first hours, so that most of a run is at the bound.
-const RETENTION: Retention = Retention { bytes: 32 << 20, age: Duration::from_secs(7 * 86_400) };
-
 pub struct Folder {
     place: TempDir,
+    retention: Retention,
     /// Each file's size, and when it was last written.
     files: BTreeMap<Name, (u64, Instant)>,
     segment: Option<(Sequence, File)>,
 }
 
 impl Folder {
-    pub fn new() -> io::Result<Self> {
-        Ok(Folder { place: TempDir::new()?, files: BTreeMap::new(), segment: None })
+    pub fn keeping(bytes: u64) -> io::Result<Self> {
+        let retention = Retention { bytes, age: Duration::from_secs(7 * 86_400) };
+        Ok(Folder { place: TempDir::new()?, retention, files: BTreeMap::new(), segment: None })
     }
 
     fn path(&self, name: Name) -> std::path::PathBuf {
@@ -50,11 +49,17 @@ impl Folder {
     pub fn prune(&mut self, now: Instant) -> io::Result<()> {
         let listed =
             self.files.iter().map(|(&name, &(bytes, at))| Listed { name, bytes, age: now - at });
-        for name in RETENTION.surplus(listed.collect()) {
+        for name in self.retention.surplus(listed.collect()) {
             self.files.remove(&name);
             fs::remove_file(self.path(name))?;
         }
         Ok(())
+    }
+
+    pub fn checkpoint_bytes(&self) -> u64 {
+        let checkpoints =
+            self.files.iter().filter(|(name, _)| matches!(name, Name::Checkpoint(..)));
+        checkpoints.map(|(_, (bytes, _))| bytes).sum()
     }
 
     /// As the file system has it.

@@ -2,16 +2,23 @@
 //! restart. It fails if memory, handles or the disk are still growing in the last quarter.
 //!
 //!     cargo run --release -p dramaturg-bench-endurance -- HOURS FISH
+//!
+//! With `seeking MINUTES FISH`, it keeps the whole journal, and seeks in that.
 
 #![allow(clippy::print_stdout, reason = "a benchmark's job is to print its figures")]
 
 mod crowd;
 mod exhibit;
 mod folder;
+mod seeking;
 
 use std::{fs, io};
 
 use exhibit::Exhibit;
+use folder::Folder;
+
+/// Small enough to be reached in the first hours, so that most of a run is at the bound.
+const KEPT: u64 = 32 << 20;
 
 const SAMPLES: u64 = 200;
 const PRINTED: u64 = 10;
@@ -57,8 +64,9 @@ fn endure(
     (stretches, seconds): (u64, u64),
     mut each: impl FnMut(&Exhibit, Sample),
 ) -> io::Result<Exhibit> {
-    let mut opened = None;
-    let mut heap = allocation_counter::measure(|| opened = Some(Exhibit::open(fish))).bytes_current;
+    let (mut opened, folder) = (None, Folder::keeping(KEPT)?);
+    let open = || opened = Some(Exhibit::open(fish, folder));
+    let mut heap = allocation_counter::measure(open).bytes_current;
     let mut exhibit = opened.expect("it has been measured")?;
     for _ in 0..stretches {
         let mut played = Ok(());
@@ -70,10 +78,17 @@ fn endure(
 }
 
 fn main() -> io::Result<()> {
-    let numbers: Result<Vec<u32>, _> = std::env::args().skip(1).map(|it| it.parse()).collect();
-    let Ok(&[hours @ (1..), fish @ (1..)]) = numbers.as_deref() else {
-        return Err(io::Error::other("give a number of hours, and a number of fish"));
-    };
+    let mut args = std::env::args().skip(1).peekable();
+    let seeks = args.next_if_eq("seeking").is_some();
+    let numbers: Result<Vec<u32>, _> = args.map(|it| it.parse()).collect();
+    match numbers.as_deref() {
+        Ok(&[minutes @ (1..), fish @ (1..)]) if seeks => seeking::report(minutes, fish),
+        Ok(&[hours @ (1..), fish @ (1..)]) => report(hours, fish),
+        _ => Err(io::Error::other("give HOURS FISH, or seeking MINUTES FISH")),
+    }
+}
+
+fn report(hours: u32, fish: u32) -> io::Result<()> {
     let (seconds, mut samples) = (u64::from(hours) * 3600 / SAMPLES, Vec::new());
     println!("{:>8}{}{:>14}", "hours", MEASURES.map(|it| format!("{it:>14}")).concat(), "agents");
     let exhibit = endure(fish, (SAMPLES, seconds), |exhibit, sample| {

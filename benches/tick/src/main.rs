@@ -5,7 +5,7 @@
 
 #![allow(clippy::print_stdout)]
 
-mod sea;
+mod poses;
 mod work;
 
 use dramaturg_engine::Engine;
@@ -93,13 +93,20 @@ fn references(rounds: usize) {
 
 fn cores(rounds: usize) {
     println!("\nTwo cores' speed by the clock, as times one's, with the same state after");
-    for work in [FLOCK, STORM, REFERENCES, BOUNCE] {
+    println!("{:<24} {:<26} {:<26} two runs at once", "", "ms on one", "one run on two");
+    let large = |work| Work { agents: 100_000, ticks: 20, ..work };
+    for work in [FLOCK, Work { ticks: 3, agents: 10_000, ..FLOCK }]
+        .into_iter()
+        .chain([STORM, REFERENCES, BOUNCE].map(large))
+    {
         let round = |_| {
             let [one, two] = [1, 2].map(|cores| work.run(work.xml(), cores));
             assert_eq!(one.engine.snapshot().hash(), two.engine.snapshot().hash());
-            one.elapsed / two.elapsed
+            [one.elapsed * 1e3, one.elapsed / two.elapsed, 2.0 * one.elapsed / work.twice()]
         };
-        println!("{:<24} {}", work.name, spread((0..rounds).map(round)));
+        let rounds: Vec<_> = (0..rounds).map(round).collect();
+        let [ms, shared, apart] = [0, 1, 2].map(|at| spread(rounds.iter().map(|it| it[at])));
+        println!("{:<24} {ms:<26} {shared:<26} {apart}", format!("{} {}", work.agents, work.name));
     }
 }
 
@@ -149,14 +156,13 @@ fn main() {
     let mut args = std::env::args().skip(1);
     let rounds = args.next().map_or(11, |n| n.parse().expect("ROUNDS is a number"));
     let only = args.next();
-    let parts: [(_, fn(usize)); 7] = [
+    let parts: [(_, fn(usize)); 6] = [
         ("scripts", scripts),
         ("ticks", ticks),
         ("references", references),
         ("cores", cores),
         ("growth", growth),
-        ("poses", sea::poses),
-        ("seeking", sea::seeking),
+        ("poses", poses::poses),
     ];
     println!("The median of {rounds} rounds, and their range.");
     for (_, part) in parts.iter().filter(|(name, _)| only.as_ref().is_none_or(|it| it == name)) {

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 use std::process::Command;
-use std::sync::Arc;
+use std::sync::{Arc, Barrier};
 use std::time::Instant;
 
 use cpu_time::ProcessTime;
@@ -42,16 +42,35 @@ pub fn compiled(xml: String) -> Arc<Show> {
 impl Work {
     pub fn xml(self) -> String {
         let xml = std::fs::read_to_string(format!("{SHOWS}/{}.xml", self.name));
-        xml.expect("it is in the folder").replace("10000\"", &format!("{}\"", self.agents))
+        let (xml, agents) = (xml.expect("it is in the folder"), self.agents);
+        let counted = xml.replace("count=\"2000\"", "count=\"10000\"");
+        let counted = counted.replace("count=\"10000\"", &format!("count=\"{agents}\""));
+        counted.replace("mod 10000 ", &format!("mod {agents} "))
     }
 
     pub fn run(self, xml: String, cores: usize) -> Outcome {
+        self.run_after(xml, cores, &Barrier::new(1))
+    }
+
+    /// The clock's seconds for a tick while another core runs the same show: all that the machine's
+    /// second core has to give.
+    pub fn twice(self) -> f64 {
+        let start = Barrier::new(2);
+        let run = || self.run_after(self.xml(), 1, &start).elapsed;
+        std::thread::scope(|scope| {
+            let other = scope.spawn(run);
+            run().max(other.join().expect("it does not panic"))
+        })
+    }
+
+    fn run_after(self, xml: String, cores: usize, start: &Barrier) -> Outcome {
         let pool = rayon_core::ThreadPoolBuilder::new().num_threads(cores).build();
         pool.expect("threads can be started").install(|| {
             let mut engine = Engine::new(compiled(xml), 0);
             let mut ticks =
                 || (0..self.ticks).for_each(|_| assert_eq!(engine.tick(&[]).events, []));
             ticks();
+            start.wait();
             let began = Instant::now();
             let [seconds, elapsed] = [seconds(ticks), began.elapsed().as_secs_f64()]
                 .map(|all| all / f64::from(self.ticks));
