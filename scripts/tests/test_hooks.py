@@ -77,7 +77,8 @@ class Recorder(BaseHTTPRequestHandler):
     def do_GET(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.requests.append((self.command, self.path, self.headers, body))
-        self.send_response(500 if self.path == "/broken" else 200)
+        usual = 500 if self.path == "/broken" else 200
+        self.send_response(self.server.refusals.pop(0) if self.server.refusals else usual)
         self.end_headers()
 
     def do_POST(self):
@@ -85,13 +86,13 @@ class Recorder(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def server(port, certificate=None):
+def server(port, certificate=None, refusals=()):
     with ThreadingHTTPServer(("127.0.0.1", port), Recorder) as http:
         if certificate:
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
             context.load_cert_chain(certificate)
             http.socket = context.wrap_socket(http.socket, server_side=True)
-        http.requests = []
+        http.requests, http.refusals = [], list(refusals)
         threading.Thread(target=http.serve_forever, daemon=True).start()
         yield http.requests
         http.shutdown()
@@ -129,6 +130,16 @@ def test_commands_become_requests_in_which_words_stay_words(tmp_path):
             assert [it[:2] for it in requests] == [
                 ("GET", f"/relay/0?turn={it}") for it in ("on", "off")
             ]
+
+
+def test_a_busy_device_is_asked_again_until_it_has_the_end_of_a_pulse(tmp_path):
+    port, statuses = free_port(), [200, 429, 200, *[503] * 6]
+    with server(port, refusals=statuses) as requests, prompter(tmp_path, caller(port)) as show:
+        until(lambda: requests, "the safe state")
+        show.do("box relay pulse 1s")
+        until(lambda: len(requests) > len(statuses), "a request that is taken")
+        assert [it[1].split("=")[1] for it in requests] == ["off", "on", "on", *["off"] * 7]
+        show.expect("+box", 2)
 
 
 @pytest.mark.parametrize("name", ["IP:127.0.0.1", "DNS:other.invalid"])

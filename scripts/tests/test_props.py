@@ -2,10 +2,11 @@
 
 import json
 import signal
+import socket
 
 import dramaturg as client_library
 from device_rig import Bridge, Cable, Mosquitto, Receiver, Room, call, dramaturg, write_show
-from rig import Broker, free_port, until
+from rig import PATIENCE, Broker, free_port, until
 
 PARTS = """
   <output name="lock" topic="out/lock" on="SHUT" off="OPEN"/>
@@ -48,6 +49,26 @@ def test_a_prop_that_comes_back_gets_its_state_and_no_pulse(tmp_path):
             assert room.stop() == 0
         until(lambda: len(told) == 4, "the safe state")
         assert told == ["out/lock SHUT", FOG_OFF, "out/ring 2", "out/lock OPEN"]
+
+
+def test_a_retained_status_counts_if_it_comes_before_the_subscription_is_confirmed(tmp_path):
+    """MQTT allows that order, which Mosquitto never has."""
+
+    def publish(topic, text, flags=0):
+        return bytes([0x30 | flags, 2 + len(topic + text), 0, len(topic)]) + topic + text
+
+    with socket.create_server(("127.0.0.1", 0)) as broker:
+        broker.settimeout(PATIENCE)
+        xml = f"""<device name="d" protocol="mqtt" host="127.0.0.1:{broker.getsockname()[1]}"
+          status="up"><input topic="key" to="A" signal="S"/></device>"""
+        with Room(tmp_path, xml) as room, broker.accept()[0] as bridge:
+            bridge.settimeout(PATIENCE)
+            bridge.recv(999)
+            bridge.sendall(b"\x20\x02\0\0")
+            confirmation = b"\x90\x04" + bridge.recv(999)[2:4] + b"\x01\x01"
+            bridge.sendall(publish(b"up", b"online", 1) + confirmation + publish(b"key", b"4"))
+            room.expect("S 4")
+            assert (room.logged("+d"), room.logged("-d")) == (["+d"], [])
 
 
 def test_a_crash_leaves_a_will_and_the_next_run_restores_states_alone(tmp_path):

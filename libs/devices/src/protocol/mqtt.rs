@@ -113,7 +113,15 @@ fn filter(topic: String) -> Result<String, &'static str> {
     }
 }
 
+/// A filter that starts with a wildcard takes none of the broker's own topics, such as `$SYS/…`.
+fn is_hidden_from(filter: &str, topic: &str) -> bool {
+    filter.starts_with(['+', '#']) && topic.starts_with('$')
+}
+
 fn matches(filter: &str, topic: &str) -> bool {
+    if is_hidden_from(filter, topic) {
+        return false;
+    }
     let mut levels = topic.split('/');
     for wanted in filter.split('/') {
         if wanted == "#" {
@@ -191,6 +199,9 @@ impl Mqtt {
 
 /// A filter that takes all that two others do, if some topic matches both.
 fn widened(a: &str, b: &str) -> Option<String> {
+    if is_hidden_from(a, b) || is_hidden_from(b, a) {
+        return None;
+    }
     let (mut a, mut b, mut both) = (a.split('/'), b.split('/'), Vec::new());
     loop {
         both.push(match (a.next(), b.next()) {

@@ -173,6 +173,15 @@ fn artnet_numbers_frames_from_one_and_carries_16_bits() {
     assert_eq!(read(&xml, [&frame(&mut sender, 1)[..]]), ["0 257"]);
 }
 
+/// OLA subscribes a node by the net and the whole of that byte; the standard, by three fields.
+#[test]
+fn an_artnet_poll_reply_names_its_universe_in_both_ways() {
+    let desk = device(&listener("protocol='artnet' universe='4660'", &["channel='1'"]));
+    let own = || Some([10, 0, 0, 1].into());
+    let replies = plain(&desk).answers(b"Art-Net\0\0\x20\0\x0e\0\0", &own);
+    assert_eq!([18, 19, 190].map(|at| replies[0][at]), [0x12, 0x03, 0x34]);
+}
+
 #[test]
 fn enttec_finds_its_place_again_after_noise() {
     let stream = b"\x01\x7e\x7e\x05\x04\x00\0\0\x7e\xe7\xe7\x7e\x05\x04\x00\0\0\x01\x02\xe7";
@@ -201,6 +210,15 @@ fn mqtt_reads_zigbee2mqtts_json_and_subscribes_once_to_each_topic() {
     .map(|(topic, text)| mqtt(&device).receive((topic, text.as_bytes(), false), &mut heard));
     assert_eq!(statuses, [None, None, None, Some(true), Some(false)]);
     assert_eq!(summary(&heard)[..4], ["0 single", "1 97", "!", "!"]);
+}
+
+#[test]
+fn an_mqtt_wildcard_does_not_stand_for_the_brokers_own_topics() {
+    let device = device(&listener("protocol='mqtt'", &["topic='#'", "topic='$SYS/uptime'"]));
+    assert_eq!(mqtt(&device).filters(), ["#", "$SYS/uptime"]);
+    let mut heard = Vec::new();
+    mqtt(&device).receive(("$SYS/uptime", b"7", false), &mut heard);
+    assert_eq!(summary(&heard), ["1 7"]);
 }
 
 #[test]

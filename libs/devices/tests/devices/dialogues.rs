@@ -93,6 +93,29 @@ fn modbus_reads_neighbours_at_once_and_takes_turns_with_writes() {
     assert_eq!(line.request(), Err("it does not answer".into()));
 }
 
+#[test]
+fn modbus_sends_a_write_again_while_the_device_is_busy() {
+    const RELAY: &str = r#"<device name="d" protocol="modbus"><output coil="1"/></device>"#;
+    let Protocol::Modbus(modbus) = &device(RELAY).protocol else { panic!() };
+    for (busy_until, expected) in
+        [(1, Ok(vec!["written".into()])), (9, Err("it stays busy".into()))]
+    {
+        let mut line = Line::new(modbus.dialogue());
+        line.write(RELAY, "d off");
+        let mut finish = || -> Result<Vec<String>, String> {
+            while !line.dialogue.has_room() {
+                let request = line.request()?;
+                let busy = [&request[..5], &[3, 1, request[7] | 0x80, 6]].concat();
+                let is_busy = line.now.as_secs() < busy_until || request[7] != 5;
+                line.answer(if is_busy { &busy } else { &request })?;
+            }
+            Ok(line.news())
+        };
+        assert_eq!(finish(), expected);
+        assert_eq!(line.now.as_secs(), busy_until.min(3));
+    }
+}
+
 /// The token, the password and the digest are the example in PJLink's specification.
 #[test]
 fn pjlink_proves_its_password_once_on_each_connection() {

@@ -2,13 +2,17 @@
 
 use std::io;
 
+use dramaturg_devices::Write;
 use dramaturg_devices::protocol::http::{Http, Outgoing};
 use dramaturg_service::dial::{Protocol, Stream, exchange, secure};
-use hyper::Request;
-use tokio::time::timeout;
+use hyper::{Request, StatusCode};
+use tokio::time::{Instant, sleep, timeout};
 
 use super::net::{self, doing, in_time};
-use super::{Teller, Writes};
+use super::{RETRY, STALE, Teller, Writes};
+
+/// The answers that mean "not now".
+const BUSY: [StatusCode; 2] = [StatusCode::TOO_MANY_REQUESTS, StatusCode::SERVICE_UNAVAILABLE];
 
 pub(super) async fn serve(http: &Http, teller: &Teller, writes: &mut Writes) -> io::Result<()> {
     connect(http).await?;
@@ -22,18 +26,30 @@ pub(super) async fn serve(http: &Http, teller: &Teller, writes: &mut Writes) -> 
                 continue;
             }
         };
+        teller.written(write.ticket, call(http, &write).await?);
+    }
+}
+
+/// The outer error takes the device offline, and so has it given all its states when it is back.
+async fn call(http: &Http, write: &Write) -> io::Result<Result<(), String>> {
+    let deadline = Instant::now() + STALE;
+    loop {
         let request = http.request(write.outlet, &write.values).map_err(|why| why.to_string());
-        let result = match request.and_then(|request| build(request).map_err(|why| why.to_string()))
-        {
-            Ok(request) => {
-                let answer = in_time(exchange(connect(http).await?, request)).await;
-                let status = answer.map_err(doing("get an answer"))?;
-                // A redirection is not followed, since it could take the token anywhere.
-                status.is_success().then_some(()).ok_or_else(|| format!("it answered {status}"))
-            }
-            Err(why) => Err(why),
+        let request = match request.and_then(|it| build(it).map_err(|why| why.to_string())) {
+            Ok(request) => request,
+            Err(why) => return Ok(Err(why)),
         };
-        teller.written(write.ticket, result);
+        let answer = in_time(exchange(connect(http).await?, request)).await;
+        let status = answer.map_err(doing("get an answer"))?;
+        let (is_busy, why) = (BUSY.contains(&status), format!("it answered {status}"));
+        if is_busy && Instant::now() + RETRY < deadline {
+            sleep(RETRY).await;
+        } else if is_busy && !write.is_perishable {
+            return Err(io::Error::other(why));
+        } else {
+            // A redirection is not followed, since it could take the token anywhere.
+            return Ok(status.is_success().then_some(()).ok_or(why));
+        }
     }
 }
 

@@ -47,6 +47,8 @@ pub(super) async fn serve(mqtt: &Mqtt, teller: &Teller, writes: &mut Writes) -> 
     let unacknowledged = RefCell::new(VecDeque::new());
     let read = async {
         let (filters, mut heard) = (mqtt.filters(), Vec::new());
+        // A broker may send what it has retained before it confirms the subscription.
+        let mut has_status = false;
         loop {
             let event = connection.poll().await.map_err(|error| match error {
                 rumqttc::ConnectionError::Io(error) => error,
@@ -69,13 +71,16 @@ pub(super) async fn serve(mqtt: &Mqtt, teller: &Teller, writes: &mut Writes) -> 
                     return Err(io::Error::other("the broker refuses a subscription"));
                 }
                 Packet::SubAck(_) => match &mqtt.status {
+                    Some(_) if has_status => {}
                     Some(status) => {
                         teller.offline(format!("it has not said on {status} that it is there"))
                     }
                     None => teller.online(),
                 },
                 Packet::Publish(it) => {
-                    match mqtt.receive((&it.topic, &it.payload, it.retain), &mut heard) {
+                    let status = mqtt.receive((&it.topic, &it.payload, it.retain), &mut heard);
+                    has_status |= status.is_some();
+                    match status {
                         Some(true) => teller.online(),
                         Some(false) => teller.offline("its status says so"),
                         None => {}

@@ -64,7 +64,8 @@ pub(super) fn poll_reply(address: Ipv4Addr, index: u8, universe: u16) -> Vec<u8>
         // One port, which takes DMX512 from the network, and is doing so.
         (173, &[1, 0x80]),
         (182, &[0x80]),
-        (190, &[low & 0x0F]),
+        // The standard reads only its low half, but OLA looks for the subnet here too.
+        (190, &[low]),
         (207, &address.octets()),
         (211, &[index]),
         // It knows port-addresses of 15 bits.

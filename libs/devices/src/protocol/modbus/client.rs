@@ -17,6 +17,10 @@ const HEADER: usize = 6;
 const LENGTHS: std::ops::RangeInclusive<usize> = 3..=254;
 const EXCEPTION: u8 = 0x80;
 
+/// The exception that asks for a request to be sent again later, and how much later that is.
+const BUSY: u8 = 6;
+const TRY_AGAIN: Duration = Duration::from_millis(100);
+
 impl Modbus {
     pub fn dialogue(&self) -> impl Dialogue {
         let (unread, write, asked, transaction, next_run, next_round, wrote_last, is_ready) =
@@ -41,7 +45,7 @@ impl Modbus {
 struct Client<'a> {
     modbus: &'a Modbus,
     unread: Vec<u8>,
-    write: Option<Write>,
+    write: Option<Unconfirmed>,
     /// The open request, what it is for, and when it is given up.
     asked: Option<([u8; 5], Purpose, Duration)>,
     transaction: u16,
@@ -51,6 +55,15 @@ struct Client<'a> {
     wrote_last: bool,
     is_ready: bool,
     known: Vec<Option<Value>>,
+}
+
+/// A write that the device has neither confirmed nor refused.
+#[derive(Clone, Copy)]
+struct Unconfirmed {
+    request: [u8; 5],
+    ticket: Ticket,
+    due: Duration,
+    busy_since: Option<Duration>,
 }
 
 #[derive(Clone, Copy)]
@@ -64,11 +77,18 @@ impl Dialogue for Client<'_> {
         self.write.is_none()
     }
 
-    fn write(&mut self, _: Duration, write: Write, _: &mut Vec<Step>) {
-        self.write = Some(write);
+    fn write(&mut self, now: Duration, write: Write, _: &mut Vec<Step>) {
+        let request = self.modbus.outlets[write.outlet].write(&write.values[0]);
+        self.write =
+            Some(Unconfirmed { request, ticket: write.ticket, due: now, busy_since: None });
     }
 
-    fn receive(&mut self, _: Duration, bytes: &[u8], steps: &mut Vec<Step>) -> Result<(), String> {
+    fn receive(
+        &mut self,
+        now: Duration,
+        bytes: &[u8],
+        steps: &mut Vec<Step>,
+    ) -> Result<(), String> {
         self.unread.extend(bytes);
         while let Some((&[a, b, c, d, e, f], rest)) = self.unread.split_first_chunk::<HEADER>() {
             let length = usize::from(u16::from_be_bytes([e, f]));
@@ -79,7 +99,9 @@ impl Dialogue for Client<'_> {
             let Some(answer) = rest.get(1..length).map(<[u8]>::to_vec) else { break };
             self.unread.drain(..HEADER + length);
             match self.asked.take_if(|_| u16::from_be_bytes([a, b]) == self.transaction) {
-                Some((request, purpose, _)) => self.answered(request, purpose, &answer, steps)?,
+                Some((request, purpose, _)) => {
+                    self.answered(now, request, purpose, &answer, steps)?
+                }
                 None => steps.push(Step::Heard(Heard::Garbage("it answers no request"))),
             }
         }
@@ -92,13 +114,13 @@ impl Dialogue for Client<'_> {
         }
         // When both are due they take turns, so that a slow device starves neither.
         let is_read_due = self.next_run > 0 || now >= self.next_round;
-        let write = self.write.take_if(|_| !(is_read_due && self.wrote_last));
+        let write = self.write.filter(|it| it.due <= now && !(is_read_due && self.wrote_last));
         self.wrote_last = write.is_some();
         let (request, purpose) = match write {
-            Some(Write { ticket, outlet, values, .. }) => {
-                (self.modbus.outlets[outlet].write(&values[0]), Purpose::Write(ticket))
+            Some(write) => (write.request, Purpose::Write(write.ticket)),
+            None if !is_read_due => {
+                return Ok(self.write.map_or(self.next_round, |it| it.due.min(self.next_round)));
             }
-            None if !is_read_due => return Ok(self.next_round),
             None => {
                 if self.next_run == 0 {
                     self.next_round = now + self.modbus.poll;
@@ -119,6 +141,7 @@ impl Dialogue for Client<'_> {
 impl Client<'_> {
     fn answered(
         &mut self,
+        now: Duration,
         request: [u8; 5],
         purpose: Purpose,
         answer: &[u8],
@@ -129,7 +152,7 @@ impl Client<'_> {
                 1 => "the device does not have that function",
                 2 => "the device does not have that address",
                 3 => "the device does not take that value",
-                6 => "the device is busy",
+                BUSY => "the device is busy",
                 10 | 11 => return Err("the gateway cannot reach a device with that id".into()),
                 _ => "the device has failed",
             }),
@@ -146,7 +169,17 @@ impl Client<'_> {
         }
         steps.push(Step::Heard(Heard::Other(None)));
         match (purpose, data) {
+            // A device that is dropped for this is given all its states when it is back.
+            (Purpose::Write(_), _) if answer == [request[0] | EXCEPTION, BUSY] => {
+                if let Some(write) = &mut self.write {
+                    if *write.busy_since.get_or_insert(now) + PATIENCE <= now {
+                        return Err("it stays busy".into());
+                    }
+                    write.due = now + TRY_AGAIN;
+                }
+            }
             (Purpose::Write(ticket), _) => {
+                self.write = None;
                 steps.push(Step::Written(ticket, data.map(drop).map_err(String::from)))
             }
             // Any answer at all will do for a probe.
