@@ -14,7 +14,7 @@ const KINDS: &[(&str, &str)] = &[
     ("vtt", "text/vtt; charset=utf-8"),
     ("gltf", "model/gltf+json"),
     ("glb", "model/gltf-binary"),
-    ("bin hdr", "application/octet-stream"),
+    ("bin glbin glbuf hdr", "application/octet-stream"),
     ("png", "image/png"),
     ("jpg jpeg", "image/jpeg"),
     ("gif", "image/gif"),

@@ -161,6 +161,57 @@ fn strips_and_fans_keep_their_winding_and_lines_are_left_out() {
     assert_eq!(Vec::from_iter(model.triangles().map(area)), [[0.0, 0.0, 1.0]; 4]);
 }
 
+/// As a character comes from Mixamo: its mesh and its bones are in an armature of centimetres.
+#[test]
+fn a_skin_is_placed_by_its_joints_and_not_by_its_node() {
+    let mut asset = Asset::new();
+    let joints = asset.accessor(5121, "VEC4", 4, &[0, 1, 0, 0].repeat(4));
+    let shares = [[1., 0., 0., 0.], [0.25, 0.25, 0., 0.], [0., 1., 0., 0.], [1., 0., 0., 0.]];
+    let shares = asset.accessor(5126, "VEC4", 4, &floats(shares.as_flattened()));
+    let unbind = [100., 0., 0., 0., 0., 100., 0., 0., 0., 0., 100., 0., 0., 0., 0., 1.];
+    let unbind = asset.accessor(5126, "MAT4", 2, &floats(&unbind.repeat(2)));
+    let nodes = json!([
+        {"scale": [0.01, 0.01, 0.01], "children": [1, 2, 3]},
+        {"mesh": 0, "skin": 0}, {}, {"translation": [0, 400, 0]},
+    ]);
+    let asset = asset
+        .with("/nodes", nodes)
+        .with("/skins", json!([{"joints": [2, 3], "inverseBindMatrices": unbind}]))
+        .with("/meshes/0/primitives/0/attributes/JOINTS_0", json!(joints))
+        .with("/meshes/0/primitives/0/attributes/WEIGHTS_0", json!(shares));
+    assert_bounds(&asset, [0.0; 3], [1.0, 5.0, 1.0]);
+    for (joints, expected) in [
+        (json!([2]), "a vertex uses a joint that its skin lacks"),
+        (json!([2, 9]), "node 9 is a joint, and is not in the scene"),
+        (json!([1, 2, 3]), "fewer matrices than joints"),
+    ] {
+        let error = asset.clone().with("/skins/0/joints", joints).read().unwrap_err();
+        assert!(error.cause.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn morph_targets_have_the_weights_of_the_node_or_else_of_the_mesh() {
+    let mut asset = Asset::new();
+    let moves = asset.accessor(5126, "VEC3", 4, &floats(&[0., 0., 4.].repeat(4)));
+    let asset = asset
+        .with("/meshes/0/primitives/0/targets", json!([{"POSITION": moves}]))
+        .with("/meshes/0/weights", json!([0.5]));
+    assert_bounds(&asset, [0.0, 0.0, 2.0], [1.0, 1.0, 3.0]);
+    let nodes = json!([{"mesh": 0, "weights": [0]}, {"mesh": 0, "weights": [1]}]);
+    assert_bounds(
+        &asset.with("/nodes", nodes).with("/scenes", json!([])),
+        [0.0; 3],
+        [1.0, 1.0, 5.0],
+    );
+}
+
+#[test]
+fn a_whole_number_may_be_written_with_a_fraction() {
+    let asset = Asset::new().with("/accessors/0/count", json!(4.0)).with("/scene", json!(0.0));
+    assert_eq!(asset.read().unwrap(), Asset::new().read().unwrap());
+}
+
 #[test]
 fn a_bad_document_is_refused_with_its_cause() {
     for (pointer, value, expected) in [
@@ -170,6 +221,8 @@ fn a_bad_document_is_refused_with_its_cause() {
             json!(["KHR_draco_mesh_compression"]),
             "extension KHR_draco_mesh_compression is not read",
         ),
+        ("/asset/minVersion", json!("2.1"), "it needs glTF 2.1, and only 2.0 is read"),
+        ("/accessors/0/count", json!(3.5), "floating point `3.5`, expected a whole number"),
         ("/buffers/0/uri", json!("gone.bin"), "the buffer gone.bin: there is no such file"),
         ("/buffers/0/uri", json!("https://example.org/a.bin"), "only files are read"),
         ("/buffers/0/uri", json!("data:;base64,!"), "buffer 0 is not base64"),

@@ -89,7 +89,8 @@ impl<'a> Accessors<'a> {
         self.count(count).map(|()| (0..count as u32).collect())
     }
 
-    fn count(&mut self, elements: usize) -> Result<(), String> {
+    /// Counts work against the limit.
+    pub fn count(&mut self, elements: usize) -> Result<(), String> {
         self.elements = self.elements.saturating_add(elements);
         if self.elements > MAX_ELEMENTS {
             return Err(ModelError::TooManyTriangles.to_string());
@@ -100,13 +101,17 @@ impl<'a> Accessors<'a> {
     /// An accessor whose elements have `N` components.
     pub fn read<const N: usize>(&mut self, index: usize) -> Result<Vec<[f64; N]>, String> {
         let accessor = item(&self.document.accessors, index, "accessor")?;
-        self.count(accessor.count)?;
+        self.count(accessor.count.saturating_mul(N.div_ceil(4)))?;
         self.values(accessor).map_err(|cause| format!("accessor {index}: {cause}"))
     }
 
     fn values<const N: usize>(&mut self, accessor: &Accessor) -> Result<Vec<[f64; N]>, String> {
         let &Accessor { byte_offset, count, .. } = accessor;
-        let kind = if N == 1 { "SCALAR".into() } else { format!("VEC{N}") };
+        let kind = match N {
+            1 => "SCALAR".into(),
+            16 => "MAT4".into(),
+            _ => format!("VEC{N}"),
+        };
         if accessor.kind != kind {
             return Err(format!("it is {}, where {kind} is needed", accessor.kind));
         }

@@ -1,6 +1,7 @@
 //! The parts of glTF's JSON that say where triangles are.
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::read::Fault;
 use crate::transform::Transform;
@@ -35,8 +36,10 @@ struct Header {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Asset {
     version: String,
+    min_version: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -46,6 +49,7 @@ pub(super) struct Document {
     pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
+    pub skins: Vec<Skin>,
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<View>,
     pub buffers: Vec<Buffer>,
@@ -58,13 +62,33 @@ impl Document {
         if version.split('.').next() != Some("2") {
             return Err(format!("this is glTF {version}, and only glTF 2 is read").into());
         }
+        if let Some(least) = header.asset.min_version.filter(|least| least != "2.0") {
+            return Err(format!("it needs glTF {least}, and only 2.0 is read").into());
+        }
         let understood =
             |name: &str| READ.contains(&name) || LOOKS.iter().any(|start| name.starts_with(start));
         if let Some(name) = header.extensions_required.iter().find(|name| !understood(name)) {
             let cause = format!("the required extension {name} is not read; export without it");
             return Err(cause.into());
         }
-        serde_json::from_str(json).map_err(invalid)
+        // A whole number may be written as 3.0. Only the first reading knows the lines of errors.
+        serde_json::from_str(json).or_else(|error| {
+            let mut tree = serde_json::from_str(json).map_err(invalid)?;
+            make_whole(&mut tree);
+            serde_json::from_value(tree).map_err(|_| invalid(error))
+        })
+    }
+}
+
+fn make_whole(json: &mut Value) {
+    match json {
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Object(fields) => fields.values_mut().for_each(make_whole),
+        _ => {
+            if let Some(number) = json.as_f64().filter(|&it| it == f64::from(it as u32)) {
+                *json = (number as u32).into();
+            }
+        }
     }
 }
 
@@ -91,6 +115,8 @@ pub(super) struct Node {
     pub name: Option<String>,
     pub children: Vec<usize>,
     pub mesh: Option<usize>,
+    pub skin: Option<usize>,
+    pub weights: Option<Vec<f64>>,
     pub extensions: NodeExtensions,
     matrix: Option<[f64; 16]>,
     translation: Point,
@@ -100,12 +126,15 @@ pub(super) struct Node {
 
 impl Node {
     pub fn transform(&self) -> Transform {
-        let Some(matrix) = self.matrix else {
-            return composed(self.scale, self.rotation, Some(self.translation));
-        };
-        let column = |at: usize| Vector([matrix[at], matrix[at + 1], matrix[at + 2]]);
-        Transform { axes: [0, 4, 8].map(column), origin: column(12) }
+        let parts = || composed(self.scale, self.rotation, Some(self.translation));
+        self.matrix.map_or_else(parts, from_matrix)
     }
+}
+
+/// A transform from its matrix, column by column.
+pub(super) fn from_matrix(matrix: [f64; 16]) -> Transform {
+    let column = |at: usize| Vector([matrix[at], matrix[at + 1], matrix[at + 2]]);
+    Transform { axes: [0, 4, 8].map(column), origin: column(12) }
 }
 
 /// A transform from those of its parts that are given.
@@ -129,11 +158,13 @@ pub(super) struct Instancing {
     pub attributes: Attributes,
 }
 
-/// Accessors: the first for a primitive, and the rest for instances.
+/// Accessors: the first three for a primitive, and the rest for instances.
 #[derive(Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub(super) struct Attributes {
     pub position: Option<usize>,
+    pub joints_0: Option<usize>,
+    pub weights_0: Option<usize>,
     pub translation: Option<usize>,
     pub rotation: Option<usize>,
     pub scale: Option<usize>,
@@ -144,6 +175,14 @@ pub(super) struct Mesh {
     pub name: Option<String>,
     #[serde(default)]
     pub primitives: Vec<Primitive>,
+    pub weights: Option<Vec<f64>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Skin {
+    pub joints: Vec<usize>,
+    pub inverse_bind_matrices: Option<usize>,
 }
 
 #[derive(Deserialize)]
@@ -151,6 +190,8 @@ pub(super) struct Primitive {
     pub attributes: Attributes,
     pub indices: Option<usize>,
     pub mode: Option<u32>,
+    #[serde(default)]
+    pub targets: Vec<Attributes>,
 }
 
 #[derive(Deserialize)]

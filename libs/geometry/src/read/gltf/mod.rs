@@ -3,6 +3,7 @@
 mod accessor;
 mod buffers;
 mod document;
+mod pose;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -12,6 +13,7 @@ use dramaturg_source::Files;
 use self::accessor::Accessors;
 use self::buffers::Buffers;
 use self::document::{Attributes, Document, Node, Primitive, composed, item};
+use self::pose::Pose;
 use super::{Fault, text};
 use crate::model::{MAX_PLACEMENTS, MeshId, Model, ModelError};
 use crate::transform::Transform;
@@ -29,6 +31,7 @@ pub(super) fn read(file: &[u8], files: &dyn Files, path: &str) -> Result<Model, 
         accessors: Accessors::new(&document, Buffers::new(&document, chunk, files, path)),
         meshes: vec![None; document.meshes.len()],
         positions: BTreeMap::new(),
+        worlds: vec![None; document.nodes.len()],
         model: Model::default(),
     };
     Ok(reader.scene()?)
@@ -37,10 +40,12 @@ pub(super) fn read(file: &[u8], files: &dyn Files, path: &str) -> Result<Model, 
 struct Reader<'a> {
     document: &'a Document,
     accessors: Accessors<'a>,
-    /// The primitives of each mesh that has been read.
+    /// The primitives of each mesh that has been read as it was modelled.
     meshes: Vec<Option<Vec<MeshId>>>,
     /// By accessor, since some tools give all the primitives of a scene the same one.
     positions: BTreeMap<usize, Vec<Point>>,
+    /// The transform of each node that is in the scene.
+    worlds: Vec<Option<Transform>>,
     model: Model,
 }
 
@@ -52,39 +57,58 @@ impl Reader<'_> {
             None if scenes.is_empty() => &all_roots,
             _ => &item(scenes, scene.unwrap_or(0), "scene")?.nodes,
         };
-        let mut seen = vec![false; nodes.len()];
+        let mut placed = Vec::new();
         let mut open: Vec<_> =
             roots.iter().rev().map(|&root| (root, Transform::IDENTITY, None)).collect();
         while let Some((index, outer, ancestor)) = open.pop() {
             let node = item(nodes, index, "node")?;
-            if std::mem::replace(&mut seen[index], true) {
+            let (transform, own) = (outer.after(&node.transform()), given(&node.name));
+            if self.worlds[index].replace(transform).is_some() {
                 return Err(format!("node {index} is in the scene twice"));
             }
-            let (transform, own) = (outer.after(&node.transform()), given(&node.name));
             if let Some(mesh) = node.mesh {
                 let name = own.or(given(&item(meshes, mesh, "mesh")?.name)).or(ancestor);
-                let name = name.map_or_else(|| format!("node {index}"), String::from);
-                self.place(node, mesh, &name, transform)
-                    .map_err(|cause| format!("{cause} (in {name})"))?;
+                placed.push((index, mesh, name, transform));
             }
             let children = node.children.iter().rev();
             open.extend(children.map(|&child| (child, transform, own.or(ancestor))));
+        }
+        // A joint may come after the mesh that it moves.
+        for (index, mesh, name, transform) in placed {
+            let name = name.map_or_else(|| format!("node {index}"), String::from);
+            self.place(&nodes[index], mesh, &name, transform)
+                .map_err(|cause| format!("{cause} (in {name})"))?;
         }
         Ok(self.model)
     }
 
     fn place(&mut self, node: &Node, mesh: usize, name: &str, at: Transform) -> Result<(), String> {
-        if self.meshes[mesh].is_none() {
-            let primitives = self.document.meshes[mesh].primitives.iter();
-            let read = primitives.filter_map(|primitive| self.primitive(primitive).transpose());
-            self.meshes[mesh] = Some(read.collect::<Result<_, _>>()?);
+        let Document { meshes, skins, .. } = self.document;
+        let weights = node.weights.as_deref().or(meshes[mesh].weights.as_deref()).unwrap_or(&[]);
+        self.accessors.count(weights.len())?;
+        let skin = node.skin.map(|skin| item(skins, skin, "skin")).transpose()?;
+        let joints = skin.map(|skin| pose::joints(skin, &self.worlds, &mut self.accessors));
+        let pose = Pose { weights, joints: joints.transpose()?, node: at };
+        let moving = Some(&pose).filter(|pose| pose.moves_vertices());
+        let primitives = match (&self.meshes[mesh], moving) {
+            (Some(known), None) => known.clone(),
+            _ => {
+                self.accessors.count(meshes[mesh].primitives.len())?;
+                let primitives = meshes[mesh].primitives.iter();
+                let read = primitives.filter_map(|it| self.primitive(it, moving).transpose());
+                read.collect::<Result<Vec<_>, _>>()?
+            }
+        };
+        if moving.is_none() {
+            self.meshes[mesh].get_or_insert_with(|| primitives.clone());
         }
+        let at = pose.placement();
         let instances = match &node.extensions.instancing {
             Some(instancing) => self.instances(&instancing.attributes)?,
             None => vec![Transform::IDENTITY],
         };
         for instance in instances {
-            for &primitive in self.meshes[mesh].iter().flatten() {
+            for &primitive in &primitives {
                 let placed = self.model.add_placement(name, primitive, at.after(&instance));
                 placed.map_err(|error| error.to_string())?;
             }
@@ -92,7 +116,11 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn primitive(&mut self, primitive: &Primitive) -> Result<Option<MeshId>, String> {
+    fn primitive(
+        &mut self,
+        primitive: &Primitive,
+        pose: Option<&Pose>,
+    ) -> Result<Option<MeshId>, String> {
         let (position, mode) = match (primitive.attributes.position, primitive.mode) {
             (_, Some(mode)) if mode > FAN => {
                 return Err(format!("{mode} is not a primitive's mode"));
@@ -118,7 +146,11 @@ impl Reader<'_> {
             (_, (triangles, [])) => triangles.to_vec(),
             _ => return Err(format!("{} corners do not make whole triangles", indices.len())),
         };
-        self.model.add_mesh(vertices, &triangles).map_err(|error| error.to_string())
+        let moved = pose.map(|pose| pose.moved(vertices, primitive, &mut self.accessors));
+        let moved = moved.transpose()?;
+        self.model
+            .add_mesh(moved.as_ref().unwrap_or(vertices), &triangles)
+            .map_err(|error| error.to_string())
     }
 
     fn instances(&mut self, attributes: &Attributes) -> Result<Vec<Transform>, String> {

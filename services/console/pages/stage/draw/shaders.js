@@ -53,7 +53,7 @@ uniform mat3 uvTransform;
 out vec3 vPlace, vNormal;
 out vec2 vUv;
 out vec4 vColour;
-out float vGlow;
+out float vGlow, vOpacity;
 
 vec4 texel(sampler2D from, int at) {
   return texelFetch(from, ivec2(at & ${TABLE_WIDTH - 1}, at >> ${Math.log2(TABLE_WIDTH)}), 0);
@@ -88,6 +88,8 @@ void main() {
 #ifdef SKINNED
   mat3x4 posing = joint(joints.x) * weights.x;
   for (int i = 1; i < 4; i++) if (weights[i] > 0.0) posing += joint(joints[i]) * weights[i];
+  // The first four joints stand for all.
+  posing /= max(dot(weights, vec4(1.0)), 1e-6);
 #else
   mat3x4 posing = joint(0.0);
 #endif
@@ -95,10 +97,11 @@ void main() {
   vNormal = normalize(turned(turned(n, posing), placing));
   vUv = (uvTransform * vec3(uv, 1.0)).xy;
 #ifdef UNTINTED
-  vColour = colour * vec4(1.0, 1.0, 1.0, tint.a);
+  vColour = colour;
 #else
-  vColour = colour * tint;
+  vColour = colour * vec4(tint.rgb, 1.0);
 #endif
+  vOpacity = tint.a;
   vGlow = moment.w;
   gl_Position = camera * vec4(vPlace, 1.0);
   gl_PointSize = 2.0;
@@ -108,7 +111,7 @@ void main() {
 in vec3 vPlace, vNormal;
 in vec2 vUv;
 in vec4 vColour;
-in float vGlow;
+in float vGlow, vOpacity;
 uniform vec4 baseColour;
 uniform vec3 emissive;
 uniform vec3 finish;  // metallic, roughness and the alpha cut-off
@@ -188,7 +191,7 @@ vec3 shade(vec3 base, vec3 toEye) {
 }
 
 void main() {
-  vec4 base = baseColour;
+  vec4 base = baseColour * vColour;
 #ifdef BASE_MAP
   base *= texture(baseMap, vUv);
 #endif
@@ -198,7 +201,7 @@ void main() {
 #ifndef BLENDED
   base.a = 1.0;
 #endif
-  base *= vColour;
+  base.a *= vOpacity;
   vec3 toEye = normalize(eye.xyz - vPlace), light = base.rgb, glow = emissive;
 #ifndef UNLIT
   light = mix(shade(base.rgb, toEye), light, vGlow);

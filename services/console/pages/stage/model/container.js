@@ -40,15 +40,19 @@ export class Container {
     if (bytes.length < 12 || view.getUint32(0, true) !== MAGIC) {
       this.json = parseJson(decodeText(bytes));
     } else if (view.getUint32(4, true) === 2) {
-      for (let at = 12; at + 8 <= bytes.length; ) {
+      const end = Math.min(view.getUint32(8, true), bytes.length);
+      for (let at = 12; at + 8 <= end; ) {
         const [length, type] = [view.getUint32(at, true), view.getUint32(at + 4, true)];
         const chunk = bytes.subarray(at + 8, (at += 8 + length));
         if (chunk.length < length) throw new Error("it is cut short");
-        if (type === JSON_CHUNK) this.json ??= parseJson(decodeText(chunk));
+        // Some exporters pad it with zeros, where the standard asks for spaces.
+        if (type === JSON_CHUNK) this.json ??= parseJson(decodeText(chunk).replaceAll("\0", " "));
         if (type === BINARY_CHUNK) this.#binary ??= chunk;
       }
     }
     if (!/^2\./.test(this.json?.asset?.version)) throw new Error("it is not glTF 2");
+    const { minVersion = "2.0" } = this.json.asset;
+    if (minVersion !== "2.0") throw new Error(`it needs glTF ${minVersion}, and only 2.0 is read`);
   }
 
   async loadBuffers() {

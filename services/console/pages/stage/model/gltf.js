@@ -66,7 +66,7 @@ export async function readGltf(bytes, read) {
 function walk(file) {
   const { scenes, scene = 0 } = file.json;
   /** @type {number[]} */
-  const roots = (scenes?.length && file.item("scenes", scene).nodes) || [];
+  const roots = scenes?.length ? (file.item("scenes", scene).nodes ?? []) : parentless(file.json);
   /** @type {Node[]} */
   const nodes = [];
   /** @type {Map<number, number>} */
@@ -95,6 +95,15 @@ function walk(file) {
       open.push({ index, parent: node, ancestor: written.name || ancestor });
   }
   return { nodes, places, placed };
+}
+
+/**
+ * What stands for the scene in a file that has none, as it does for the engine.
+ * @param {{nodes?: {children?: number[]}[]}} json
+ */
+function parentless({ nodes = [] }) {
+  const children = new Set(nodes.flatMap((node) => node.children ?? []));
+  return [...nodes.keys()].filter((index) => !children.has(index));
 }
 
 /**
@@ -133,7 +142,7 @@ function readGeometry(file, { attributes, indices, material, mode = 4, targets }
     if (file.item("accessors", index).count >= count) return file.floats(index);
     throw new Error(`accessors[${index}] has too few values for its mesh`);
   };
-  const map = material === undefined ? undefined : baseMap(file.item("materials", material));
+  const { texCoord = 0 } = material === undefined ? {} : mapping(file.item("materials", material));
   const order = indices === undefined ? undefined : file.integers(indices);
   if (order?.some((index) => index >= count)) throw new Error("a mesh uses a vertex that it lacks");
   return {
@@ -141,7 +150,7 @@ function readGeometry(file, { attributes, indices, material, mode = 4, targets }
     indices: order,
     position: file.floats(attributes.POSITION),
     normal: floats(attributes.NORMAL),
-    uv: floats(attributes[`TEXCOORD_${map?.texCoord ?? 0}`]),
+    uv: floats(attributes[`TEXCOORD_${texCoord}`]),
     colour: floats(attributes.COLOR_0),
     joints: floats(attributes.JOINTS_0),
     weights: floats(attributes.WEIGHTS_0),
@@ -153,8 +162,20 @@ function readGeometry(file, { attributes, indices, material, mode = 4, targets }
 }
 
 /** @param {any} material */
-function baseMap({ pbrMetallicRoughness: pbr, extensions }) {
-  return pbr?.baseColorTexture ?? extensions?.KHR_materials_pbrSpecularGlossiness?.diffuseTexture;
+function maps({ pbrMetallicRoughness: pbr, normalTexture, emissiveTexture, extensions }) {
+  const older = extensions?.KHR_materials_pbrSpecularGlossiness;
+  const base = pbr?.baseColorTexture ?? older?.diffuseTexture;
+  return [base, pbr?.metallicRoughnessTexture, normalTexture, emissiveTexture];
+}
+
+/**
+ * The coordinates that a material's first map has, and how they are moved. The others share them.
+ * @param {any} material
+ * @returns {{texCoord?: number, offset?: number[], rotation?: number, scale?: number[]}}
+ */
+function mapping(material) {
+  const first = maps(material).find(Boolean);
+  return { texCoord: first?.texCoord, ...first?.extensions?.KHR_texture_transform };
 }
 
 /**
@@ -168,21 +189,11 @@ async function readLook(file, index, texture) {
   const written = file.item("materials", index);
   const { pbrMetallicRoughness: pbr = {}, extensions = {}, alphaMode } = written;
   const older = extensions.KHR_materials_pbrSpecularGlossiness;
-  const maps = [
-    baseMap(written),
-    pbr.metallicRoughnessTexture,
-    written.normalTexture,
-    written.emissiveTexture,
-  ];
   const [base, metal, normal, glow] = await Promise.all(
-    maps.map((map) => map && texture(map.index)),
+    maps(written).map((map) => map && texture(map.index)),
   );
   const strength = extensions.KHR_materials_emissive_strength?.emissiveStrength ?? 1;
-  const {
-    offset = [0, 0],
-    rotation = 0,
-    scale = [1, 1],
-  } = maps[0]?.extensions?.KHR_texture_transform ?? {};
+  const { offset = [0, 0], rotation = 0, scale = [1, 1] } = mapping(written);
   const [sine, cosine] = [Math.sin(rotation), Math.cos(rotation)];
   return {
     colour: pbr.baseColorFactor ?? older?.diffuseFactor ?? [1, 1, 1, 1],
