@@ -71,11 +71,15 @@ def call(time: float) -> float:
     )
 
 
+def siren(time: float) -> float:
+    return math.sin(math.tau * (700 * time - 25 * math.cos(time * 8)))
+
+
 def write(
     name: str,
     seconds: float,
     parts: Sequence[Sound],
-    show: str = "escape-room",
+    folder: str = "escape-room/sounds",
     *,
     loops: bool = False,
 ) -> None:
@@ -83,7 +87,7 @@ def write(
     fades = [1 if loops else min((seconds - time) * 5, 1) for time in times]
     levels = [sum(it(time) for it in parts) * fade for time, fade in zip(times, fades, strict=True)]
     scale = PEAK * 32767 / max(map(abs, levels))
-    with wave.open(str(EXAMPLES / show / "sounds" / name), "wb") as file:
+    with wave.open(str(EXAMPLES / folder / name), "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))
         file.writeframes(b"".join(struct.pack("<h", round(level * scale)) for level in levels))
 
@@ -95,14 +99,24 @@ def main() -> None:
     write("rumble.wav", 1.5, rumble())
     write("fanfare.wav", 1.3, [struck(hz, [1, 2, 3, 4], 0.8, at * 0.15) for at, hz in arpeggio])
     write("gong.wav", 1.5, [struck(110, [1, 1.48, 2.13, 2.76, 3.93, 5.4], 1.5)])
-    write("shot.wav", 0.4, [noise(0.05), struck(70, [1, 2], 0.1)], "training")
-    write("clang.wav", 0.6, [struck(740, [1, 1.48, 2.13, 2.76], 0.25)], "training")
-    write("hiss.wav", 1.2, [noise(1)], "training")
+    write("shot.wav", 0.4, [noise(0.05), struck(70, [1, 2], 0.1)], "training/sounds")
+    write("clang.wav", 0.6, [struck(740, [1, 1.48, 2.13, 2.76], 0.25)], "training/sounds")
+    write("hiss.wav", 1.2, [noise(1)], "training/sounds")
+    deep = "sea-creatures/sounds"
     motor = [hum(hertz, 60 / hertz) for hertz in (70, 72, 140, 143, 210, 281, 420, 563)]
-    write("motor.wav", 1, motor, "sea-creatures", loops=True)
-    write("sea.wav", 5, sea(5), "sea-creatures", loops=True)
-    write("ping.wav", 1.2, [struck(1320, [1], 0.25), struck(1760, [1], 0.3, 0.14)], "sea-creatures")
-    write("call.wav", 2.5, [call], "sea-creatures")
+    write("motor.wav", 1, motor, deep, loops=True)
+    write("sea.wav", 5, sea(5), deep, loops=True)
+    write("ping.wav", 1.2, [struck(1320, [1], 0.25), struck(1760, [1], 0.3, 0.14)], deep)
+    write("call.wav", 2.5, [call], deep)
+    write("bell.wav", 1, [struck(659, [1, 2], 0.4), struck(523, [1, 2], 0.4, 0.3)], "starter")
+    write("siren.wav", 1.5, [siren], "reactor")
+    write("grind.wav", 0.6, [noise(0.5), hum(55, 1), hum(83, 1)], "reactor")
+    write("clink.wav", 0.3, [struck(2100, [1, 1.48], 0.1)], "kitchen")
+    write("tinkle.wav", 0.3, [struck(3100, [1], 0.05), struck(3600, [1], 0.05, 0.06)], "kitchen")
+    write("knock.wav", 0.2, [noise(0.01), struck(180, [1, 2.13], 0.04)], "kitchen")
+    write("creak.wav", 0.5, [struck(310, [1, 2, 3, 5], 0.01, n / 30) for n in range(12)], "kitchen")
+    write("whistle.wav", 1, [hum(1900, 1), hum(1907, 0.4), noise(0.1)], "kitchen")
+    write("pouring.wav", 1, [bubble(400 + n * 370 % 700, n / 20) for n in range(18)], "kitchen")
 
 
 if __name__ == "__main__":

@@ -15,10 +15,10 @@
       <gfxcommand hold="n">hud text "Please wait for the game master."</gfxcommand>
     </action>
     <action signal="HINT" params="count">
-      <audcommand hold="n">Narrator play whistle-hint-{@count}.wav</audcommand>
+      <gfxcommand hold="n">hud subtitle "Hint {@count}: try whistling."</gfxcommand>
     </action>
     <action signal="NOBODY_WHISTLED">
-      <audcommand hold="n">Narrator play owl.wav</audcommand>
+      <gfxcommand hold="n">hud subtitle "An owl hoots."</gfxcommand>
     </action>
   </agent>
 </show>

@@ -26,11 +26,11 @@
 
   <action signal="SPILL">
     <asl>full = false;</asl>
-    <gfxcommand>{@SELF} animate spill</gfxcommand>
+    <gfxcommand>hud readout {@SELF} spilt</gfxcommand>
   </action>
   <action signal="REFILL">
     <asl>full = true;</asl>
-    <gfxcommand>{@SELF} animate spill backwards</gfxcommand>
+    <gfxcommand>hud readout {@SELF} full</gfxcommand>
   </action>
 
   <action signal="SHATTER">
@@ -52,7 +52,10 @@
 
 <agent name="Shard" template="y" group="shards">
   <body size="30 10 20" mass="0.08"/>
-  <init><gfxcommand>system make {@SELF} as prop</gfxcommand></init>
+  <init>
+    <gfxcommand>system make {@SELF} as prop</gfxcommand>
+    <gfxcommand>{@SELF} set size 30 10 20</gfxcommand>
+  </init>
   <action signal="FLY" params="from, way">
     <result>location = from + way * 40</result>
     <result>linearVelocity = way * 1500</result>

@@ -27,7 +27,7 @@
   <action signal="BUMP"><audcommand hold="n">{@SELF} play clink.wav</audcommand></action>
   <action signal="EXPLODE">
     <asl>broken = true;</asl>
-    <gfxcommand keep="state">{@SELF} animate explode</gfxcommand>
+    <gfxcommand keep="state">{@SELF} hide</gfxcommand>
   </action>
 </agent>
 

@@ -33,8 +33,8 @@
   <var name="spilt" value="0"/>
   <body radius="30" height="100"/>
   <landmark name="heavy" variable="mass" at="5" rising="TOO_HEAVY"/>
-  <action signal="OVERFLOW_STARTED"><gfxcommand hold="n">{@SELF} animate overflow</gfxcommand></action>
-  <action signal="OVERFLOW_STOPPED"><gfxcommand hold="n">{@SELF} animate still</gfxcommand></action>
+  <action signal="OVERFLOW_STARTED"><gfxcommand hold="n">hud readout {@SELF} overflowing</gfxcommand></action>
+  <action signal="OVERFLOW_STOPPED"><gfxcommand hold="n">hud readout {@SELF} off</gfxcommand></action>
   <action signal="TOO_HEAVY"><audcommand hold="n">{@SELF} play creak.wav</audcommand></action>
   <action signal="LIFT" params="place">
     <case>

@@ -15,7 +15,7 @@
   <var name="temperature" value="20"/>
   <var name="heatCapacity" value="2"/>
   <landmark name="frost" variable="temperature" at="0" falling="FROSTS"/>
-  <action signal="FROSTS"><gfxcommand hold="n">{@SELF} animate frost</gfxcommand></action>
+  <action signal="FROSTS"><gfxcommand hold="n">hud readout {@SELF} frosted</gfxcommand></action>
 </agent>
 
 <process name="heat-from-cold" enabled="n">

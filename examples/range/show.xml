@@ -27,7 +27,9 @@
     </action>
     <action signal="LANDED" params="status, hits">
       <guard>status eq 'ok' and %length(hits) gt 0</guard>
-      <gfxcommand hold="n">effect smoke at {= hits[0][1]} after {= hits[0][4]}</gfxcommand>
+      <asl>%wait(hits[0][4]);</asl>
+      <gfxcommand>system make Smoke as smoke</gfxcommand>
+      <gfxcommand>Smoke at {= hits[0][1]}</gfxcommand>
     </action>
   </agent>
 
@@ -38,7 +40,7 @@
     </action>
     <action signal="STRUCK" params="status, hits">
       <guard>status eq 'ok' and %length(hits) gt 0</guard>
-      <gfxcommand done="SHOWN">effect impact on {= hits[0][0]} at {= hits[0][1]}</gfxcommand>
+      <gfxcommand done="SHOWN">hud readout impact "{= hits[0][0]} at {= hits[0][1]}"</gfxcommand>
     </action>
     <action signal="SHOWN" params="outcome">
       <syscommand>log the impact was shown: {@outcome}</syscommand>
@@ -73,7 +75,7 @@
     <action signal="LOOKED" params="status, sight">
       <guard>status eq 'ok' and sight[0] ne sees</guard>
       <asl>sees = sight[0];</asl>
-      <gfxcommand hold="n" keep="alert">{@SELF} alert {@sees}</gfxcommand>
+      <gfxcommand hold="n" keep="alert">{@SELF} set colour {= sees ? 'red' : 'white'}</gfxcommand>
     </action>
   </agent>
 </show>

@@ -11,7 +11,7 @@
     <wait time="1"/>
     <send to="Hatch" signal="SHUT"/>
     <expect signal="INTERRUPTED" to="Engineer" within="0.05"/>
-    <expect command="Engineer open Hatch"/>
+    <expect command="hud text *opens Hatch*"/>
     <expect that="Engineer.location.x lt 2600 and Engineer.linearVelocity.x eq 0" within="0"/>
     <expect that="Hatch.open" within="1.1"/>
     <expect command="hud text *safe*" within="10"/>

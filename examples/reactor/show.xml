@@ -23,8 +23,8 @@
     </action>
     <action signal="ARRIVED"><finish/></action>
     <action signal="INTERRUPTED"><halt/></action>
-    <action signal="OPEN" params="door"><gfxcommand>Engineer open {@door}</gfxcommand></action>
-    <action signal="SHUT_DOWN"><gfxcommand>Engineer pull lever</gfxcommand></action>
+    <action signal="OPEN" params="door"><gfxcommand>hud text "The engineer opens {@door}."</gfxcommand></action>
+    <action signal="SHUT_DOWN"><gfxcommand>hud text "The engineer pulls the lever."</gfxcommand></action>
     <action signal="STRANDED"><gfxcommand>hud text "Evacuate."</gfxcommand></action>
     <action signal="ENDED"><gfxcommand>hud text "The reactor is safe."</gfxcommand></action>
   </agent>

@@ -41,7 +41,7 @@ def test_a_story_outlives_its_mediator_and_its_engine(tmp_path):
         client.send("Hatch", "SHUT").result(PATIENCE)
         show.restart()
         mediator.restart()
-        wait_for("Engineer open Hatch")
+        wait_for('hud text "The engineer opens Hatch."')
         wait_for('hud text "The reactor is safe."')
         assert show.stop() == 0
         decisions = [line["text"] for line in show.replay() if line["kind"] == "mediator"]

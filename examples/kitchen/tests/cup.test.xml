@@ -8,9 +8,9 @@
   <test name="a broken cup mends itself, last thing first">
     <send to="Cup" signal="PUSH"/>
     <expect command="Cup hide"/>
-    <expect command="Cup animate spill" after="0.15" within="0.25"/>
+    <expect command="hud readout Cup spilt" after="0.15" within="0.25"/>
     <expect that="%length(%members(shards)) eq 3"/>
-    <expect command="Cup animate spill backwards" after="1.9" within="2.1"/>
+    <expect command="hud readout Cup full" after="1.9" within="2.1"/>
     <expect command="Cup show" after="0.15" within="0.25"/>
     <expect that="Cup.full and not Cup.broken and %length(%members(shards)) eq 0"/>
     <never command="Cup hide" for="3"/>

@@ -4,7 +4,7 @@
     <never command="Bottle *"/>
     <send to="Visitor" signal="THROW" args="[20, 1400, 1500]"/>
     <expect command="Vase play clink.wav"/>
-    <expect command="Vase animate explode" within="0"/>
+    <expect command="Vase hide" within="0"/>
     <wait time="1"/>
     <expect that="Vase.broken and not Mirror.broken and not Bottle.broken"/>
   </test>
@@ -23,7 +23,7 @@
   </test>
 
   <test name="where the mirror shows only the wall, nothing breaks">
-    <never command="* animate explode"/>
+    <never command="* hide"/>
     <send to="Visitor" signal="THROW" args="[20, 1800, 2000]"/>
     <expect command="Mirror play clink.wav"/>
     <wait time="1"/>

@@ -4,7 +4,7 @@
     <send to="Glass" signal="LIFT" args="[3500, 1000, 3500]"/>
     <expect command="Stream play pouring.wav"/>
     <expect that="%activeProcesses('Glass') eq [['fluid-flow', 'Stream', 'Tap', 'Glass']]" within="0"/>
-    <expect command="Glass animate overflow" after="2.8" within="2.9"/>
+    <expect command="hud readout Glass overflowing" after="2.8" within="2.9"/>
     <never that="Glass.amount ne 0.3" for="10"/>
     <expect that="%abs(Tap.amount + Glass.amount + Glass.spilt - 1000000) lt 0.000001" within="0"/>
     <expect that="Glass.spilt gt 0.99" within="0"/>

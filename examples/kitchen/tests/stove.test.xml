@@ -9,7 +9,7 @@
     <send to="Stove" signal="BACKWARDS"/>
     <send to="Stove" signal="JOIN"/>
     <expect command="Kettle play whistle.wav" after="2" within="2.1"/>
-    <expect command="Milk animate frost"/>
+    <expect command="hud readout Milk frosted"/>
     <expect that="Milk.temperature eq -40 and %round(Kettle.temperature, 5) eq 80" within="10"/>
     <send to="Stove" signal="ORDINARY"/>
     <expect that="%round(Milk.temperature, 3) eq 50" within="120"/>

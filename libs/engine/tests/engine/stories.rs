@@ -13,7 +13,8 @@ use crate::harness::{Run, briefly, play_every_way, play_once, signal, variable};
 fn example(name: &str, edits: &[(&str, &str)]) -> Bundle {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples").join(name);
     let mut bundle = Bundle::single("");
-    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+    let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
+    for entry in entries.filter(|it| it.path().extension().is_none_or(|it| it != "wav")) {
         let text = fs::read_to_string(entry.path()).unwrap();
         let text = edits.iter().fold(text, |text, (old, new)| text.replace(old, new));
         bundle.files.insert(entry.file_name().into_string().unwrap(), text.into());
@@ -187,7 +188,7 @@ fn a_fact_can_be_what_an_ape_says_can_be_reached() {
         play_every_way(&show(&bundle), &Run { ticks: 100, inputs, ..Run::default() }).unwrap();
     assert_in_order(
         &printed,
-        &["the plan has 2 steps", "the link (open hatch)", "Engineer open Hatch"],
+        &["the plan has 2 steps", "the link (open hatch)", "engineer opens Hatch"],
     );
 }
 
@@ -323,7 +324,7 @@ fn laws_rewrite_what_the_mediator_lets_happen_and_the_mediator_sees_the_result()
         "the story has ended",
     ];
     assert_in_order(&printed, &order);
-    assert!(!printed.contains("Engineer open"), "{printed}");
+    assert!(!printed.contains("engineer opens"), "{printed}");
 }
 
 #[test]
