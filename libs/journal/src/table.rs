@@ -10,7 +10,18 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The name of a table's file, which cannot lead out of its folder.
 pub fn file_name(table: &str) -> String {
-    format!("{}.csv", file_stem(table))
+    let mut stem = file_stem(table);
+    // On Windows these are devices, whatever follows their dot.
+    if let b"aux"
+    | b"con"
+    | b"nul"
+    | b"prn"
+    | [b'c', b'o', b'm', b'0'..=b'9']
+    | [b'l', b'p', b't', b'0'..=b'9'] = stem.to_ascii_lowercase().as_bytes()
+    {
+        stem.push('~');
+    }
+    stem + ".csv"
 }
 
 /// A name that an author chose, as part of a path: letters, digits, `-` and `_` stay as they are.
@@ -118,5 +129,6 @@ mod tests {
     fn a_table_stays_in_its_folder() {
         assert_eq!(file_name("../größe 1"), "%2E%2E%2Fgröße%201.csv");
         assert!(file_name(&"/".repeat(999)).len() < 255);
+        assert_eq!(["AUX", "com1", "comb"].map(file_name), ["AUX~.csv", "com1~.csv", "comb.csv"]);
     }
 }

@@ -67,8 +67,7 @@ impl Interface {
     }
 }
 
-/// A socket that is not yet bound. Only Linux can tie one to an interface: elsewhere its address
-/// has to do.
+/// A socket that is not yet bound. Windows cannot tie one to an interface: see [`place`].
 pub(super) fn socket(
     kind: Type,
     like: SocketAddr,
@@ -80,10 +79,21 @@ pub(super) fn socket(
     if let Some(interface) = interface {
         socket.bind_device(Some(interface.name.as_bytes()))?;
     }
+    #[cfg(target_os = "macos")]
+    if let Some(interface) = interface.as_ref().filter(|_| like.is_ipv4()) {
+        socket.bind_device_by_index_v4(interface.index.and_then(std::num::NonZeroU32::new))?;
+    }
     if let Some(interface) = interface.as_ref().filter(|_| kind == Type::DGRAM && like.is_ipv4()) {
         socket.set_multicast_if_v4(&interface.address)?;
     }
     Ok(socket)
+}
+
+/// Where to listen. On Windows it is the interface's address that keeps a listener to it, and
+/// broadcasts and groups come to that address too.
+pub(super) fn place(listen: SocketAddr, interface: &Option<Interface>) -> SocketAddr {
+    let own = interface.as_ref().filter(|_| cfg!(windows) && listen.ip() == Ipv4Addr::UNSPECIFIED);
+    own.map_or(listen, |it| (it.address, listen.port()).into())
 }
 
 /// Where to send from.
@@ -143,7 +153,7 @@ pub(super) fn listen(
     let open = || {
         let socket = socket(Type::STREAM, address, interface)?;
         socket.set_reuse_address(cfg!(unix))?;
-        socket.bind(&address.into())?;
+        socket.bind(&place(address, interface).into())?;
         socket.listen(128)?;
         TcpListener::from_std(socket.into())
     };

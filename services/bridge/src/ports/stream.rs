@@ -9,7 +9,7 @@ use futures_util::stream::FuturesUnordered;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::sync::mpsc;
-use tokio_serial::{SerialPortBuilderExt, SerialStream};
+use tokio_serial::{SerialPort, SerialPortBuilderExt, SerialStream};
 
 use super::net::{self, Interface, doing, in_time};
 use super::{Teller, Writes, now};
@@ -23,7 +23,11 @@ const QUEUED: usize = 2048;
 pub(super) fn serial(port: Option<&str>, baud: u32) -> io::Result<SerialStream> {
     let port = net::given(port, "port")?;
     let opened = tokio_serial::new(port, baud).open_native_async();
-    opened.map_err(io::Error::from).map_err(doing(format!("open {port}")))
+    let mut stream = opened.map_err(io::Error::from).map_err(doing(format!("open {port}")))?;
+    // A board with its own USB says nothing until this is raised, which Windows does not do by
+    // itself. Some ports have no such line.
+    _ = stream.write_data_terminal_ready(true);
+    Ok(stream)
 }
 
 /// Ends with an error when the other side goes.

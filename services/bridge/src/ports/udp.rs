@@ -16,8 +16,8 @@ use tokio::task::JoinSet;
 use super::net::{self, Interface, doing};
 use super::{Teller, Writes, now};
 
-/// What Linux lets one socket join, unless it is told otherwise.
-const GROUPS_A_SOCKET: usize = 20;
+/// What Linux lets one socket join, unless it is told otherwise. Other systems allow thousands.
+const GROUPS_A_SOCKET: usize = if cfg!(target_os = "linux") { 20 } else { usize::MAX };
 
 /// Datagrams that wait for a device's task: eight frames of 64 universes.
 const QUEUED: usize = 512;
@@ -82,12 +82,14 @@ impl Hub {
         let bind = || {
             let socket = net::socket(Type::DGRAM, address, interface)?;
             socket.set_reuse_address(is_common)?;
+            #[cfg(target_os = "macos")]
+            socket.set_reuse_port(is_common)?;
             socket.set_broadcast(true)?;
             _ = socket.set_recv_buffer_size(BUFFER_BYTES);
             // Or else each socket would get the groups of all the others too.
             #[cfg(target_os = "linux")]
             socket.set_multicast_all_v4(false)?;
-            socket.bind(&address.into())?;
+            socket.bind(&net::place(address, interface).into())?;
             UdpSocket::from_std(socket.into())
         };
         let mut listener = shared.borrow_mut();
