@@ -27,7 +27,7 @@ use std::sync::Arc;
 pub use blob::BlobStore;
 pub use bytes::Bytes;
 pub use error::{ConnectError, Error, Result};
-pub use log::{Entries, Entry, Log, Sequence, Span};
+pub use log::{Entry, Log, Sequence, Span};
 pub use message::{Headers, Message};
 pub use messaging::{Messaging, Replies, Subscription, drops};
 pub use retention::Retention;

@@ -1,12 +1,9 @@
 //! An ordered log with a fence, for the journal.
 
 use std::fmt;
-use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use futures_util::stream::{self, BoxStream, Stream};
-use futures_util::{FutureExt, StreamExt, TryStreamExt};
 
 use crate::{Error, Result, limits};
 
@@ -44,9 +41,6 @@ pub struct Span {
     pub last: Sequence,
 }
 
-/// A log's entries in order, with no gaps. An error is the last item.
-pub type Entries = BoxStream<'static, Result<Entry>>;
-
 /// One writer's handle on a log. Each call of [`Bus::log`](crate::Bus::log) makes a new writer.
 #[async_trait]
 pub trait Log: Send + Sync {
@@ -69,44 +63,6 @@ pub trait Log: Send + Sync {
     async fn entry(&self, at: Sequence) -> Result<Entry> {
         self.read(at).await?.into_iter().next().ok_or(Error::Trimmed { first: at.next() })
     }
-
-    /// The entries from that one on, and then each new one as it comes. It waits out a broker that
-    /// is away, and ends with [`Error::Trimmed`] if an entry is dropped before it has been read.
-    async fn follow(&self, from: Sequence) -> Result<Entries>;
-
-    /// Drops the entries before that one. The fence stays where it is.
-    async fn trim(&self, before: Sequence) -> Result<()>;
-}
-
-/// How soon a follower looks at the log unprompted, in case the news of an append was lost.
-const POLL: Duration = Duration::from_millis(250);
-
-/// Follows a log by reading it whenever there is news of an append. The broker keeps no state for
-/// a follower, so there is none to lose in a restart.
-pub(crate) fn follow(
-    log: impl Log + 'static,
-    news: impl Stream + Send + Unpin + 'static,
-    from: Sequence,
-) -> Entries {
-    let batches = stream::try_unfold((log, news, from), |(log, mut news, from)| async move {
-        loop {
-            // The read that comes next covers all the news so far.
-            while news.next().now_or_never().flatten().is_some() {}
-            match log.read(from).await {
-                Ok(entries) => {
-                    if let Some(next) = entries.last().map(|last| last.sequence.next()) {
-                        return Ok(Some((stream::iter(entries).map(Ok), (log, news, next))));
-                    }
-                }
-                Err(error) if error.is_transient() => {}
-                Err(error) => return Err(error),
-            }
-            if let Ok(None) = tokio::time::timeout(POLL, news.next()).await {
-                return Err(Error::Disconnected);
-            }
-        }
-    });
-    batches.try_flatten().boxed()
 }
 
 impl Span {

@@ -45,11 +45,6 @@ impl Subject {
         Pattern(format!("{self}.*"))
     }
 
-    /// Matches this subject with one or more tokens after it.
-    pub fn all(&self) -> Pattern {
-        Pattern(format!("{self}.>"))
-    }
-
     /// The tokens, each as the name that [`Subject::child`] was given.
     pub fn names(&self) -> impl DoubleEndedIterator<Item = Cow<'_, str>> {
         self.as_str().split('.').map(|token| match token {

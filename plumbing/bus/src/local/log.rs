@@ -6,17 +6,14 @@ use std::time::Instant;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use futures_util::stream;
-use tokio::sync::watch;
 
 use super::{has_expired, lock};
-use crate::log::{check_entry, follow};
-use crate::{Entries, Entry, Error, Log, Result, Retention, Sequence, Span};
+use crate::log::check_entry;
+use crate::{Entry, Error, Log, Result, Retention, Sequence, Span};
 
 /// The log that all its writers share.
 pub struct Shared {
     state: Mutex<State>,
-    appended: watch::Sender<()>,
 }
 
 struct State {
@@ -37,7 +34,7 @@ impl Shared {
     pub fn new(retention: Retention) -> Self {
         let entries = VecDeque::new();
         let state = State { retention, first: Sequence::FIRST, entries, bytes: 0, writers: 0 };
-        Shared { state: Mutex::new(state), appended: watch::Sender::new(()) }
+        Shared { state: Mutex::new(state) }
     }
 
     pub fn retention(&self) -> Retention {
@@ -47,9 +44,7 @@ impl Shared {
     /// The state, less what has outlived its retention.
     fn current(&self) -> MutexGuard<'_, State> {
         let mut state = lock(&self.state);
-        state.drop_while(|state, oldest| {
-            state.bytes > state.retention.max_bytes || has_expired(oldest.time, state.retention)
-        });
+        state.drop_surplus();
         state
     }
 }
@@ -63,8 +58,10 @@ impl State {
         self.entries.get(sequence.0.checked_sub(self.first.0)?.try_into().ok()?)
     }
 
-    fn drop_while(&mut self, unwanted: impl Fn(&State, &Stored) -> bool) {
-        while let Some(oldest) = self.entries.front().filter(|oldest| unwanted(self, oldest)) {
+    fn drop_surplus(&mut self) {
+        while let Some(oldest) = self.entries.front()
+            && (self.bytes > self.retention.max_bytes || has_expired(oldest.time, self.retention))
+        {
             self.bytes -= oldest.payload.len() as u64;
             self.entries.pop_front();
             self.first = self.first.next();
@@ -72,7 +69,6 @@ impl State {
     }
 }
 
-#[derive(Clone)]
 pub struct Writer {
     log: Arc<Shared>,
     id: u64,
@@ -100,7 +96,6 @@ impl Log for Writer {
         }
         state.bytes += payload.len() as u64;
         state.entries.push_back(Stored { payload, writer: self.id, time: Instant::now() });
-        self.log.appended.send_replace(());
         Ok(after.next())
     }
 
@@ -113,17 +108,5 @@ impl Log for Writer {
         let entry =
             |sequence| Some(Entry { sequence, payload: state.get(sequence)?.payload.clone() });
         Ok(state.span().to_read(from)?.map_while(entry).collect())
-    }
-
-    async fn follow(&self, from: Sequence) -> Result<Entries> {
-        let news = stream::unfold(self.log.appended.subscribe(), |mut appended| async {
-            appended.changed().await.ok().map(|()| ((), appended))
-        });
-        Ok(follow(self.clone(), Box::pin(news), from))
-    }
-
-    async fn trim(&self, before: Sequence) -> Result<()> {
-        self.log.current().drop_while(|state, _| state.first < before);
-        Ok(())
     }
 }

@@ -1,6 +1,12 @@
 //! A blob store as a bucket of JetStream's object store, which NATS's own tools can read.
+//!
+//! A blob is its chunks, and then a record that names them. JetStream knows nothing of that: a put
+//! that is cut off leaves chunks with no record, and age or damage can leave a record that lacks
+//! chunks. Such a blob counts as absent, and what is left of it makes way when room is short.
 
-use async_nats::jetstream::object_store::{DeleteErrorKind, GetErrorKind, ObjectStore};
+use std::collections::HashMap;
+
+use async_nats::jetstream::object_store::{GetErrorKind, InfoErrorKind, ObjectInfo, ObjectStore};
 use async_nats::jetstream::stream;
 use async_trait::async_trait;
 use base64::Engine;
@@ -48,15 +54,82 @@ impl Store {
         Ok(Store { nats, name, bucket, stream })
     }
 
-    /// A put that fails halfway leaves its chunks behind, so one that cannot fit is not begun.
-    async fn check_room(&self, size: usize) -> Result<()> {
+    fn chunks_subject(&self, nuid: &str) -> String {
+        format!("$O.{}.C.{nuid}", self.name)
+    }
+
+    /// How many messages each matching subject has.
+    async fn count(&self, filter: &str) -> Result<HashMap<String, usize>> {
+        let counted = self.nats.connection.call(async {
+            let subjects = self.stream.info_with_subjects(filter).await.map_err(broker)?;
+            subjects.try_collect().await.map_err(broker)
+        });
+        counted.await
+    }
+
+    async fn purge(&self, subject: String) -> Result<()> {
+        let purge = async { self.stream.purge().filter(subject).await.map_err(broker) };
+        self.nats.connection.call(purge).await.map(drop)
+    }
+
+    async fn record(&self, key: &str) -> Result<Option<ObjectInfo>> {
+        let found = self.nats.connection.call(async {
+            match self.bucket.info(key).await {
+                Ok(record) => Ok(Some(record)),
+                Err(error) if error.kind() == InfoErrorKind::NotFound => Ok(None),
+                Err(error) => Err(broker(error)),
+            }
+        });
+        found.await
+    }
+
+    /// The record of a blob that has all its chunks.
+    async fn whole(&self, key: &str) -> Result<Option<ObjectInfo>> {
+        let Some(record) = self.record(key).await?.filter(|it| !it.deleted) else {
+            return Ok(None);
+        };
+        let chunks = self.count(&self.chunks_subject(&record.nuid)).await?;
+        if chunks.values().sum::<usize>() == record.chunks {
+            return Ok(Some(record));
+        }
+        match self.record(key).await? {
+            Some(newer) if newer.nuid != record.nuid => Ok(Some(newer)),
+            _ => Ok(None),
+        }
+    }
+
+    /// The client's own listing makes a consumer, which outlives it by half a minute, and in a
+    /// cluster may be put on a server that lags or has died.
+    async fn list(&self) -> Result<Vec<ObjectInfo>> {
+        let mut records = Vec::new();
+        for subject in self.count(&format!("$O.{}.M.>", self.name)).await?.keys() {
+            let key = subject.rsplit('.').next().and_then(|it| URL_SAFE.decode(it).ok());
+            if let Some(key) = key.and_then(|key| String::from_utf8(key).ok()) {
+                records.extend(self.whole(&key).await?);
+            }
+        }
+        Ok(records)
+    }
+
+    async fn has_room(&self, size: usize) -> Result<bool> {
         let info =
             self.nats.connection.call(async { self.stream.get_info().await.map_err(broker) });
         let info = info.await?;
         // Allows for the bookkeeping of each chunk, and for the record that describes the blob.
         let needed = (size + size / 64 + 8192) as u64;
-        let room = (info.config.max_bytes as u64).saturating_sub(info.state.bytes);
-        if needed > room { Err(Error::Full) } else { Ok(()) }
+        Ok(needed <= (info.config.max_bytes as u64).saturating_sub(info.state.bytes))
+    }
+
+    /// Drops the chunks of no whole blob. Another writer's put that is under way is lost with them.
+    async fn sweep(&self) -> Result<()> {
+        let mut strays = self.count(&self.chunks_subject(">")).await?;
+        for record in self.list().await? {
+            strays.remove(&self.chunks_subject(&record.nuid));
+        }
+        for subject in strays.into_keys() {
+            self.purge(subject).await?;
+        }
+        Ok(())
     }
 }
 
@@ -64,13 +137,21 @@ impl Store {
 impl BlobStore for Store {
     async fn put(&self, key: &str, value: Bytes) -> Result<()> {
         check_blob(key, &value)?;
-        self.check_room(value.len()).await?;
+        if !self.has_room(value.len()).await? {
+            self.sweep().await?;
+            if !self.has_room(value.len()).await? {
+                return Err(Error::Full);
+            }
+        }
         let put = async { self.bucket.put(key, &mut &value[..]).await.map_err(broker) };
         self.nats.connection.call_within(BLOB_TIMEOUT, put).await.map(drop)
     }
 
     async fn get(&self, key: &str) -> Result<Option<Bytes>> {
         check_key(key)?;
+        if self.whole(key).await?.is_none() {
+            return Ok(None);
+        }
         let found = self.nats.connection.call(async {
             match self.bucket.get(key).await {
                 Ok(object) => Ok(Some(object)),
@@ -90,28 +171,16 @@ impl BlobStore for Store {
         Ok(Some(value.into()))
     }
 
+    /// The client's own deletion stores a record of it, for which a full store has no room.
     async fn delete(&self, key: &str) -> Result<()> {
         check_key(key)?;
-        let deleted = self.nats.connection.call(async {
-            match self.bucket.delete(key).await {
-                Err(error) if error.kind() != DeleteErrorKind::NotFound => {
-                    return Err(broker(error));
-                }
-                _ => {}
-            }
-            // The record of a deletion would stay for ever, and a show deletes snapshots for years.
-            let record = format!("$O.{}.M.{}", self.name, URL_SAFE.encode(key));
-            self.stream.purge().filter(record).await.map_err(broker)
-        });
-        deleted.await.map(drop)
+        let Some(record) = self.record(key).await? else { return Ok(()) };
+        self.purge(format!("$O.{}.M.{}", self.name, URL_SAFE.encode(key))).await?;
+        self.purge(self.chunks_subject(&record.nuid)).await
     }
 
     async fn keys(&self) -> Result<Vec<String>> {
-        let listed = self.nats.connection.call(async {
-            let objects = self.bucket.list().await.map_err(broker)?;
-            objects.map_ok(|object| object.name).try_collect::<Vec<_>>().await.map_err(broker)
-        });
-        let mut keys = listed.await?;
+        let mut keys: Vec<_> = self.list().await?.into_iter().map(|record| record.name).collect();
         keys.sort();
         Ok(keys)
     }

@@ -54,6 +54,9 @@ pub async fn connect(urls: &str) -> Result<Client, ConnectError> {
                 ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => {
                     ConnectError::Unauthorized { server }
                 }
+                ConnectErrorKind::Configuration => {
+                    ConnectError::BadUrl { reason: "a WebSocket cannot be the bus".into() }
+                }
                 _ if is_about_tls(&error) => {
                     ConnectError::Insecure { server, reason: error.to_string() }
                 }

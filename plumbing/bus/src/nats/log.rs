@@ -9,8 +9,8 @@ use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt};
 
 use super::{Nats, broker, refusal, storage_name};
-use crate::log::{check_entry, follow};
-use crate::{Entries, Entry, Error, Log, Messaging, Result, Retention, Sequence, Span, Subject};
+use crate::log::check_entry;
+use crate::{Entry, Error, Log, Result, Retention, Sequence, Span, Subject};
 
 /// Names the writer of an entry, so that it can tell its own from a rival's with the same bytes.
 const WRITER: &str = "Dramaturg-Writer";
@@ -18,38 +18,28 @@ const WRITER: &str = "Dramaturg-Writer";
 /// Entries fetched at once. Even the largest then fit in what NATS buffers for a client.
 const READ_AHEAD: usize = 16;
 
-#[derive(Clone)]
 pub struct Writer {
     nats: Nats,
     stream: stream::Stream,
     /// Where entries are sent.
     append: Subject,
-    /// Where the server tells of each entry, once it has stored it.
-    appended: Subject,
     max_bytes: u64,
     id: String,
 }
 
-fn subjects(stream: &str) -> (Subject, Subject) {
-    let subject = Subject::ROOT.child("log").child(stream);
-    (subject.child("append"), subject.child("appended"))
+fn subject(stream: &str) -> Subject {
+    Subject::ROOT.child("log").child(stream).child("append")
 }
 
 impl Writer {
     pub async fn open(nats: Nats, name: &str, retention: Retention) -> Result<Self> {
         let name = storage_name(name);
-        let (append, appended) = subjects(&name);
         let config = stream::Config {
+            subjects: vec![subject(&name).to_string()],
             name,
-            subjects: vec![append.to_string()],
             discard: stream::DiscardPolicy::Old,
             // An entry taken out of the middle would leave a gap.
             deny_delete: true,
-            republish: Some(stream::Republish {
-                source: append.to_string(),
-                destination: appended.to_string(),
-                headers_only: true,
-            }),
             ..Default::default()
         };
         let stream = nats.declare(config, retention).await?;
@@ -58,8 +48,8 @@ impl Writer {
 
     pub fn of(nats: Nats, stream: stream::Stream) -> Self {
         let config = &stream.cached_info().config;
-        let ((append, appended), max_bytes) = (subjects(&config.name), config.max_bytes as u64);
-        Writer { nats, stream, append, appended, max_bytes, id: crate::unique_id() }
+        let (append, max_bytes) = (subject(&config.name), config.max_bytes as u64);
+        Writer { nats, stream, append, max_bytes, id: crate::unique_id() }
     }
 
     async fn publish(&self, after: Sequence, payload: Bytes) -> Result<Sequence> {
@@ -123,21 +113,5 @@ impl Log for Writer {
     async fn read(&self, from: Sequence) -> Result<Vec<Entry>> {
         let sequences = futures_util::stream::iter(self.span().await?.to_read(from)?);
         sequences.map(|sequence| self.entry(sequence)).buffered(READ_AHEAD).try_collect().await
-    }
-
-    async fn follow(&self, from: Sequence) -> Result<Entries> {
-        let news = self.nats.connection.subscribe(self.appended.clone().into(), None).await?;
-        Ok(follow(self.clone(), news, from))
-    }
-
-    async fn trim(&self, before: Sequence) -> Result<()> {
-        let span = self.span().await?;
-        // JetStream takes a purge up to 0 or 1 to mean all, and one past the end to mean a jump.
-        let before = before.min(span.last.next());
-        if before <= span.first {
-            return Ok(());
-        }
-        let purge = async { self.stream.purge().sequence(before.0).await.map_err(broker) };
-        self.nats.connection.call(purge).await.map(drop)
     }
 }

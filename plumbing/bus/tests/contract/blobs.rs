@@ -10,6 +10,7 @@ on_both_buses!(
     blobs_are_listed_replaced_and_deleted,
     a_key_is_any_text_within_limits,
     a_full_store_refuses_and_loses_nothing,
+    a_store_whose_bound_was_lowered_can_be_cleared,
     deleted_blobs_leave_nothing_behind,
     blobs_go_when_they_are_old,
 );
@@ -58,6 +59,13 @@ async fn a_full_store_refuses_and_loses_nothing(a: Bus, _: Bus) {
     assert!(store.get("first").await == Ok(Some(patterned(600_000))));
     store.delete("first").await.unwrap();
     store.put("second", patterned(900_000)).await.unwrap();
+}
+
+async fn a_store_whose_bound_was_lowered_can_be_cleared(a: Bus, _: Bus) {
+    a.blobs("s", roomy()).await.unwrap().put("large", patterned(600_000)).await.unwrap();
+    let store = a.blobs("s", Retention::bytes(300_000)).await.unwrap();
+    assert_eq!(store.delete("large").await, Ok(()));
+    assert_eq!(store.put("small", patterned(200_000)).await, Ok(()));
 }
 
 async fn deleted_blobs_leave_nothing_behind(a: Bus, _: Bus) {

@@ -49,7 +49,7 @@ async fn a_server_that_is_not_there_is_named_without_its_password() {
 
 #[tokio::test]
 async fn an_address_that_is_not_of_nats_is_refused() {
-    for url in ["", "nats://", "http://127.0.0.1", "nats://127.0.0.1:port"] {
+    for url in ["", "nats://", "http://127.0.0.1", "ws://127.0.0.1:1", "nats://127.0.0.1:port"] {
         assert!(matches!(refusal(url).await, ConnectError::BadUrl { .. }), "{url}");
     }
 }
@@ -128,7 +128,6 @@ async fn everything_works_again_after_a_restart() {
     let blobs = bus.blobs("show", roomy()).await.unwrap();
     fill(&*log, 1..=2).await;
     blobs.put("snapshot", patterned(300_000)).await.unwrap();
-    let followed = tokio::spawn(log.follow(Sequence::FIRST).await.unwrap().take(3).collect());
 
     patiently(async {
         server.kill();
@@ -139,8 +138,7 @@ async fn everything_works_again_after_a_restart() {
 
         server.restart();
         until(async || log.append(Sequence(2), entry(3).payload).await == Ok(Sequence(3))).await;
-        let followed: Vec<_> = followed.await.unwrap();
-        assert_eq!(followed, [1, 2, 3].map(entry).map(Ok));
+        assert_eq!(log.read(Sequence::FIRST).await, Ok([1, 2, 3].map(entry).into()));
         assert!(blobs.get("snapshot").await == Ok(Some(patterned(300_000))));
         publish("fresh").await.unwrap();
         assert_eq!(news.next().await.unwrap().payload, "fresh");

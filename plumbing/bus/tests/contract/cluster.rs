@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use dramaturg_bus::{Bus, Error, Result, Retention, Sequence};
 use dramaturg_testing::NatsServer;
-use futures_util::StreamExt;
 
 use crate::log::entry;
 use crate::{PATIENCE, patterned, roomy};
@@ -45,7 +44,6 @@ async fn three_copies_outlive_the_server_that_we_were_on() {
         let rival = settled(async || bus.log("show", retention).await).await.unwrap();
         let blobs = settled(async || bus.blobs("show", retention).await).await.unwrap();
         settled(async || blobs.put("snapshot", patterned(300_000)).await).await.unwrap();
-        let followed = tokio::spawn(log.follow(Sequence::FIRST).await.unwrap().take(20).collect());
 
         for number in 1..=20 {
             if number == 10 {
@@ -57,8 +55,8 @@ async fn three_copies_outlive_the_server_that_we_were_on() {
             let refused = settled(async || rival.append(after, payload.clone()).await).await;
             assert_eq!(refused, Err(Error::Fenced));
         }
-        let followed: Vec<_> = followed.await.unwrap();
-        assert_eq!(followed, (1..=20).map(entry).map(Ok).collect::<Vec<_>>());
+        let read = settled(async || log.read(Sequence::FIRST).await).await;
+        assert_eq!(read, Ok((1..=20).map(entry).collect()));
         assert!(
             settled(async || blobs.get("snapshot").await).await == Ok(Some(patterned(300_000)))
         );

@@ -2,7 +2,6 @@ use std::time::Duration;
 
 use dramaturg_bus::limits::{ENTRY_BYTES, READ_ENTRIES};
 use dramaturg_bus::{Bus, Entry, Error, Log, Retention, Sequence, Span};
-use futures_util::StreamExt;
 
 use crate::{patterned, roomy, until};
 
@@ -11,8 +10,6 @@ on_both_buses!(
     an_append_in_the_wrong_place_is_fenced,
     of_two_writers_with_the_same_entry_one_wins,
     an_append_can_be_made_again,
-    a_follower_gets_old_entries_and_then_new_ones,
-    trimming_keeps_the_fence_and_tells_readers,
     the_oldest_entries_go_when_it_is_full,
     entries_go_when_they_are_old,
     an_entry_has_a_greatest_size,
@@ -75,33 +72,6 @@ async fn an_append_can_be_made_again(a: Bus, _: Bus) {
     assert_eq!(log.span().await, span(1, 2));
 }
 
-async fn a_follower_gets_old_entries_and_then_new_ones(a: Bus, b: Bus) {
-    let writer = a.log("show", roomy()).await.unwrap();
-    fill(&*writer, 1..=200).await;
-    let follower = b.log("show", roomy()).await.unwrap().follow(Sequence(3)).await.unwrap();
-    let (followed, ()) =
-        tokio::join!(follower.take(298).collect::<Vec<_>>(), fill(&*writer, 201..=300));
-    assert_eq!(followed, (3..=300).map(entry).map(Ok).collect::<Vec<_>>());
-}
-
-async fn trimming_keeps_the_fence_and_tells_readers(a: Bus, _: Bus) {
-    let log = a.log("show", roomy()).await.unwrap();
-    fill(&*log, 1..=5).await;
-    for (before, first) in [(0, 1), (1, 1), (4, 4), (2, 4)] {
-        log.trim(Sequence(before)).await.unwrap();
-        assert_eq!(log.span().await, span(first, 5));
-    }
-    let trimmed = Error::Trimmed { first: Sequence(4) };
-    assert_eq!(log.read(Sequence(3)).await, Err(trimmed.clone()));
-    assert_eq!(log.follow(Sequence(3)).await.unwrap().collect::<Vec<_>>().await, [Err(trimmed)]);
-    assert_eq!(log.read(Sequence(4)).await, Ok(vec![entry(4), entry(5)]));
-
-    log.trim(Sequence(1000)).await.unwrap();
-    assert_eq!(log.span().await, span(6, 5));
-    assert_eq!(log.append(Sequence::NONE, "anew".into()).await, Err(Error::Fenced));
-    fill(&*log, 6..=6).await;
-}
-
 async fn the_oldest_entries_go_when_it_is_full(a: Bus, _: Bus) {
     a.log("show", roomy()).await.unwrap();
     let log = a.log("show", Retention::bytes(35_000)).await.unwrap();
@@ -110,6 +80,7 @@ async fn the_oldest_entries_go_when_it_is_full(a: Bus, _: Bus) {
     }
     assert_eq!(log.append(Sequence(10), patterned(35_001)).await, Err(Error::Full));
     assert_eq!(log.span().await, span(8, 10));
+    assert_eq!(log.read(Sequence(7)).await, Err(Error::Trimmed { first: Sequence(8) }));
 }
 
 async fn entries_go_when_they_are_old(a: Bus, _: Bus) {
@@ -117,6 +88,7 @@ async fn entries_go_when_they_are_old(a: Bus, _: Bus) {
     let log = a.log("show", retention).await.unwrap();
     fill(&*log, 1..=3).await;
     until(async || log.span().await == span(4, 3)).await;
+    assert_eq!(log.append(Sequence::NONE, "anew".into()).await, Err(Error::Fenced));
     fill(&*log, 4..=4).await;
 }
 

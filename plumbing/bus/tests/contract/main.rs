@@ -24,6 +24,7 @@ macro_rules! on_both_buses {
 
 mod blobs;
 mod broker;
+mod bucket;
 mod cluster;
 mod log;
 mod messaging;
