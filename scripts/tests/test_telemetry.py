@@ -1,5 +1,6 @@
 """Traces, as OpenTelemetry's own protocol package reads them; metrics, as Prometheus's does."""
 
+import asyncio
 import socket
 import threading
 import urllib.request
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import grpc
+import nats
 import pytest
 from opentelemetry.proto.collector.trace.v1 import trace_service_pb2 as otlp
 from opentelemetry.proto.collector.trace.v1 import trace_service_pb2_grpc as otlp_grpc
@@ -122,6 +124,39 @@ def test_ticks_with_no_input_make_no_spans(tmp_path, monkeypatch):
             assert show.stop() == 0
         until(lambda: receiver.spans, "the span")
     assert [span.name for _, span in receiver.spans] == ["input UNHEARD"]
+
+
+def test_a_parent_on_the_bus_is_read_in_any_letter_case(tmp_path, monkeypatch):
+    async def send_as_go_does():
+        request = SendRequest(signal=Signal(to="A", name="GO")).SerializeToString()
+        headers = {"Traceparent": f"00-{TRACE}-{PARENT}-01"}
+        async with await nats.connect(broker.url) as bus:
+            await bus.request("dramaturg.v1.story.S.send", request, PATIENCE, headers=headers)
+
+    (tmp_path / "show.xml").write_text('<show name="S"><agent name="A"/></show>')
+    with (
+        collector("http/protobuf", monkeypatch) as receiver,
+        Broker(tmp_path) as broker,
+        Show(tmp_path, tmp_path, "--bus", broker.url) as show,
+    ):
+        until(lambda: " is at " in show.said(), "the show")
+        asyncio.run(send_as_go_does())
+        ((_, span),) = until(lambda: receiver.spans, "the span")
+    assert (span.trace_id.hex(), span.parent_span_id.hex()) == (TRACE, PARENT)
+
+
+@pytest.mark.parametrize(
+    ("attributes", "name"),
+    [("k8s.service.name=hall", "dramaturg-story"), ("floor=2,service.name=hall", "hall")],
+)
+def test_only_the_attribute_of_that_name_renames_a_service(attributes, name, tmp_path, monkeypatch):
+    monkeypatch.setenv("OTEL_RESOURCE_ATTRIBUTES", attributes)
+    with (
+        collector("http/protobuf", monkeypatch) as receiver,
+        Show(tmp_path, ROOT / "examples" / "starter") as show,
+    ):
+        send(show, "Lamp", "UNHEARD")
+        assert until(lambda: receiver.spans, "the span")[0][0] == name
 
 
 def test_a_collector_that_never_answers_holds_nothing_up(tmp_path, monkeypatch):

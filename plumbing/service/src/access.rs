@@ -145,8 +145,9 @@ impl Access {
             }
             return self.check_site(request).map(|()| Role::Author);
         }
-        let bearer = header(request, AUTHORIZATION.as_str());
-        let bearer = bearer.and_then(|it| it.strip_prefix("Bearer ")).map(String::from);
+        let bearer = header(request, AUTHORIZATION.as_str()).and_then(|it| it.split_once(' '));
+        let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+        let bearer = bearer.map(|(_, token)| token.to_owned());
         match bearer.or_else(|| token_in_url(request)) {
             Some(given) => self.role_of(&given),
             None => {

@@ -22,8 +22,6 @@ pub struct Offer {
     /// ASCII letters, digits, `-` and `_`.
     pub name: String,
     pub subjects: Pattern,
-    /// With none, every replica gets every call.
-    pub queue_group: Option<String>,
     /// For callers: its parameters, say.
     pub metadata: BTreeMap<String, String>,
     /// More subjects on which it takes calls, which are not listed.
@@ -34,9 +32,8 @@ pub struct Offer {
 impl Offer {
     /// An endpoint whose calls are shared among the replicas that offer it.
     pub fn new(name: &str, subjects: impl Into<Pattern>) -> Self {
-        let (subjects, queue_group) = (subjects.into(), Some(SHARED.into()));
         let (metadata, alias, tally) = Default::default();
-        Offer { name: name.into(), subjects, queue_group, metadata, alias, tally }
+        Offer { name: name.into(), subjects: subjects.into(), metadata, alias, tally }
     }
 
     pub fn with(mut self, key: &str, value: &str) -> Self {
@@ -54,15 +51,14 @@ pub struct Endpoint {
 
 impl Endpoint {
     pub(crate) async fn open(bus: &Bus, offer: Offer) -> Result<Self> {
-        let Offer { name, subjects, queue_group, metadata, alias, tally } = offer;
+        let Offer { name, subjects, metadata, alias, tally } = offer;
         let subject = subjects.to_string();
-        let mut requests = bus.subscribe(subjects, queue_group.as_deref()).await?;
+        let mut requests = bus.subscribe(subjects, Some(SHARED)).await?;
         if let Some(alias) = alias {
-            let more = bus.subscribe(alias, queue_group.as_deref()).await?;
+            let more = bus.subscribe(alias, Some(SHARED)).await?;
             requests = stream::select(requests, more).boxed();
         }
-        let queue_group = queue_group.unwrap_or_default();
-        let info = EndpointInfo { name, subject, queue_group, metadata };
+        let info = EndpointInfo { name, subject, queue_group: SHARED.into(), metadata };
         let ledger = Arc::new(Ledger { info, tally });
         Ok(Endpoint { bus: bus.clone(), requests, ledger })
     }

@@ -91,7 +91,7 @@ impl<Q, A> Job<Q, A> {
 
     /// Answers a call that came over gRPC, whose server keeps the caller's deadline.
     pub async fn grpc(&self, request: Request<Q>) -> Result<Response<A>, Status> {
-        let parent = Trace::read(|name| request.metadata().get(name)?.to_str().ok());
+        let parent = Trace::from_metadata(request.metadata());
         let taken = self.tally.take();
         let answer = self.run(request.into_inner(), parent).await;
         answer.map(Response::new).inspect_err(|status| taken.failed(&status.into()))

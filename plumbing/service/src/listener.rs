@@ -31,6 +31,10 @@ use crate::{Access, Certificate, Encrypted, access, metrics};
 const MAX_CONNECTIONS: usize = 4096;
 const MAX_CALLS_EACH: u32 = 256;
 
+/// A reason travels in a header, at up to three bytes for each of these. gRPC's libraries throw
+/// away an answer whose headers pass 8 KiB, and its code with it.
+const REASON_BYTES: usize = 2048;
+
 /// How long a peer has to start its request, or to answer a ping.
 const PATIENCE: Duration = Duration::from_secs(10);
 const PING_EVERY: Duration = Duration::from_secs(5);
@@ -113,6 +117,7 @@ impl Listener {
         let routes = with_reflection(site.grpc, site.name, site.descriptors)
             .into_axum_router()
             .layer(middleware::from_fn(keep_deadline))
+            .layer(middleware::map_response(shorten_reason))
             .merge(site.pages)
             .route(
                 "/metrics",
@@ -192,6 +197,18 @@ async fn keep_deadline(request: Request, next: Next) -> Response {
     let Some(patience) = stated else { return next.run(request).await };
     let late = |_| Status::deadline_exceeded("the call's deadline passed").into_http();
     timeout(patience, next.run(request)).await.unwrap_or_else(late)
+}
+
+/// A reason may quote any amount of a caller's text.
+async fn shorten_reason(response: Response) -> Response {
+    match Status::from_header_map(response.headers()) {
+        Some(status) if status.message().len() > REASON_BYTES => {
+            let reason = status.message();
+            Status::new(status.code(), &reason[..reason.floor_char_boundary(REASON_BYTES)])
+                .into_http()
+        }
+        _ => response,
+    }
 }
 
 fn grpc_timeout(text: &str) -> Option<Duration> {

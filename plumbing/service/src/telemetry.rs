@@ -3,17 +3,20 @@
 //! Spans are `tracing`'s. With no endpoint set nothing subscribes to them, and they cost nothing.
 //! Finished spans wait in a bounded queue for a thread of their own, so nobody waits for a collector.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use dramaturg_bus::Headers;
 use opentelemetry::Context;
-use opentelemetry::propagation::{Extractor, TextMapPropagator};
+use opentelemetry::propagation::TextMapPropagator;
 use opentelemetry::trace::{SpanContext, TraceContextExt, TracerProvider};
 use opentelemetry_sdk::Resource;
 use opentelemetry_sdk::error::OTelSdkResult;
 use opentelemetry_sdk::propagation::TraceContextPropagator;
+use opentelemetry_sdk::resource::{EnvResourceDetector, ResourceDetector};
 use opentelemetry_sdk::trace::{SdkTracerProvider, SpanData, SpanExporter};
 use tokio::runtime::Handle;
+use tonic::metadata::MetadataMap;
 use tracing::Span;
 use tracing_opentelemetry::OpenTelemetrySpanExt;
 use tracing_subscriber::filter::filter_fn;
@@ -59,8 +62,8 @@ impl Telemetry {
         let exporter = opentelemetry_otlp::SpanExporter::builder().build();
         let exporter = exporter.map_err(|error| TelemetryError(error.to_string()))?;
         let mut resource = Resource::builder();
-        let attributes = variable("OTEL_RESOURCE_ATTRIBUTES").unwrap_or_default();
-        if variable("OTEL_SERVICE_NAME").is_none() && !attributes.contains("service.name=") {
+        let stated = EnvResourceDetector::new().detect().get(&"service.name".into());
+        if variable("OTEL_SERVICE_NAME").is_none() && stated.is_none() {
             resource = resource.with_service_name(format!("dramaturg-{service}"));
         }
         let provider = SdkTracerProvider::builder()
@@ -125,9 +128,18 @@ impl Trace {
         Self::valid(&span.context())
     }
 
-    /// Reads W3C's headers, wherever `get` finds them.
-    pub fn read<'a>(get: impl Fn(&str) -> Option<&'a str>) -> Option<Self> {
-        let found = Found { parent: get(PARENT)?, state: get(STATE) };
+    /// W3C's headers may be in any letter case, which NATS keeps: Go writes `Traceparent`.
+    pub fn from_headers(headers: &Headers) -> Option<Self> {
+        Self::read(|name| Some(headers.iter().find(|it| it.0.eq_ignore_ascii_case(name))?.1))
+    }
+
+    pub fn from_metadata(metadata: &MetadataMap) -> Option<Self> {
+        Self::read(|name| metadata.get(name)?.to_str().ok())
+    }
+
+    fn read<'a>(get: impl Fn(&str) -> Option<&'a str>) -> Option<Self> {
+        let found = [(PARENT, get(PARENT)?), (STATE, get(STATE).unwrap_or_default())];
+        let found = HashMap::from(found.map(|(name, value)| (name.to_owned(), value.to_owned())));
         Self::valid(&TraceContextPropagator::new().extract_with_context(&Context::new(), &found))
     }
 
@@ -167,22 +179,4 @@ impl Trace {
 /// Marks a span as one whose work failed.
 pub fn fail(span: &Span, reason: &str) {
     span.set_status(opentelemetry::trace::Status::error(reason.to_owned()));
-}
-
-struct Found<'a> {
-    parent: &'a str,
-    state: Option<&'a str>,
-}
-
-impl Extractor for Found<'_> {
-    fn get(&self, key: &str) -> Option<&str> {
-        match key {
-            PARENT => Some(self.parent),
-            _ => self.state,
-        }
-    }
-
-    fn keys(&self) -> Vec<&str> {
-        vec![PARENT, STATE]
-    }
 }

@@ -109,7 +109,7 @@ async fn answer(job: Job, call: Call) {
     let headers = &call.request.headers;
     let asked = headers.get(TIMEOUT_HEADER).and_then(|text| text.parse().ok());
     let patience = asked.map_or(LONGEST_CALL, Duration::from_millis).min(LONGEST_CALL);
-    let working = job.run(call.request.payload.clone(), Trace::read(|name| headers.get(name)));
+    let working = job.run(call.request.payload.clone(), Trace::from_headers(headers));
     let late = |_| Err(Status::deadline_exceeded("the call's deadline passed"));
     let answer = timeout(patience, working).await.unwrap_or_else(late);
     call.answer(answer).await;

@@ -5,7 +5,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use dramaturg_delivery::{FromClient, LinkId};
+use dramaturg_delivery::{Farewell, FromClient, LinkId, ToClient};
 use dramaturg_service::Role;
 use dramaturg_wire::v1;
 use futures_util::{Stream, StreamExt, stream};
@@ -89,10 +89,10 @@ where
 {
     let open = Arc::new(Open(handle.clone(), handle.new_link()));
     let (outbox, mut responses) = mpsc::channel(OUTBOX);
+    let reading = read(open.clone(), outbox.downgrade(), heard, silence, role);
     handle.tell(Event::Opened(open.1, outbox));
 
     let (being_read, unread) = oneshot::channel::<()>();
-    let reading = read(open.clone(), heard, silence, role);
     tokio::spawn(async move {
         let lingered = async {
             let _ = unread.await;
@@ -109,7 +109,13 @@ where
     })
 }
 
-async fn read(open: Arc<Open>, heard: impl Stream<Item = Heard>, silence: Duration, role: Role) {
+async fn read(
+    open: Arc<Open>,
+    outbox: mpsc::WeakSender<ToClient>,
+    heard: impl Stream<Item = Heard>,
+    silence: Duration,
+    role: Role,
+) {
     let (mut heard, mut pacer) = (pin!(heard), Pacer::new());
     let inbox = Arc::new(Semaphore::new(INBOX));
     let mut hello_by = Some(Instant::now() + HELLO_WITHIN);
@@ -127,7 +133,12 @@ async fn read(open: Arc<Open>, heard: impl Stream<Item = Heard>, silence: Durati
                 pacer.passed(0).await;
                 continue;
             }
-            _ if hello_by.is_some() => (0, FromClient::Malformed("no hello came".into())),
+            _ if hello_by.is_some() => {
+                // The network or either end may have stalled, and a refusal would be for ever.
+                let goodbye = ToClient::Goodbye(Farewell::Retry, "no hello came".into());
+                let _ = outbox.upgrade().map(|outbox| outbox.try_send(goodbye));
+                return open.0.tell(Event::Closed(open.1));
+            }
             // A client that has nothing more to say may still be listening.
             Ok(None) => return,
             Err(_) => return open.0.tell(Event::Closed(open.1)),

@@ -1,7 +1,6 @@
 """The client, as its caller sees it."""
 
 import os
-import re
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -69,8 +68,6 @@ def _transport(address: str, show: str | None, token: str | None) -> Transport:
         except ModuleNotFoundError as error:
             raise ModuleNotFoundError("for NATS, install dramaturg[nats]") from error
         return Nats(address, show, token)
-    if not all(re.fullmatch(r"\s*(https?://)?[^/\s]+\s*", it) for it in address.split(",")):
-        raise ValueError("a show's address is HOST:PORT, https://HOST:PORT or nats://HOST:PORT")
     from dramaturg._grpc import Grpc
 
     return Grpc(address, token or os.environ.get("DRAMATURG_TOKEN"))

@@ -1,5 +1,6 @@
 """The protocol over gRPC."""
 
+import re
 import ssl
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
@@ -22,12 +23,22 @@ OPTIONS = [
     # A show is on the venue's own network, not beyond its web proxy.
     ("grpc.enable_http_proxy", 0),
 ]
+# A wrong token, one that allows too little, or no TLS where it is needed.
+FORBIDDEN = (grpc.StatusCode.UNAUTHENTICATED, grpc.StatusCode.PERMISSION_DENIED)
 
 
 def credentials(token: str | None) -> tuple[tuple[str, str], ...]:
     if token and not (token.isascii() and token.isprintable()):
         raise ValueError("a token is printable ASCII")
     return (("authorization", f"Bearer {token}"),) if token else ()
+
+
+def split(addresses: str) -> list[str]:
+    """Those of an engine and its standbys."""
+    each = [address.strip() for address in addresses.split(",")]
+    if not all(re.fullmatch(r"(https?://)?[^/\s]+", address) for address in each):
+        raise ValueError("over gRPC, a show's address is HOST:PORT or https://HOST:PORT")
+    return each
 
 
 def secure(address: str) -> tuple[str, grpc.ChannelCredentials | None]:
@@ -44,7 +55,7 @@ class Grpc:
 
     def __init__(self, addresses: str, token: str | None) -> None:
         self.place = addresses
-        self._addresses = [address.strip() for address in addresses.split(",")]
+        self._addresses = split(addresses)
         # Which of them is being tried, and how many links have broken since the last welcome.
         self._turn = self._broken = 0
         self.silence = SILENCE_TIMEOUT if len(self._addresses) == 1 else STANDBY_SILENCE
@@ -89,6 +100,6 @@ class Grpc:
             ) as channel:
                 yield channel
         except grpc.aio.AioRpcError as error:
-            if error.code() == grpc.StatusCode.UNAUTHENTICATED:
-                raise RefusedError(f"the show at {address} needs its token") from None
+            if error.code() in FORBIDDEN:
+                raise RefusedError(f"the show at {address} says: {error.details()}") from None
             raise LinkError(error.details()) from None

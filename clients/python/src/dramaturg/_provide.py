@@ -1,5 +1,6 @@
 """Offering a service for scripts to call."""
 
+import itertools
 import os
 import queue
 import time
@@ -9,7 +10,7 @@ import grpc
 
 from dramaturg._client import DEFAULT_ADDRESS
 from dramaturg._errors import RefusedError, log
-from dramaturg._grpc import OPTIONS, SERVICE, credentials
+from dramaturg._grpc import FORBIDDEN, OPTIONS, SERVICE, credentials, secure, split
 from dramaturg._values import Value, decode, encode
 from dramaturg.v1.call_pb2 import (
     Answer,
@@ -23,7 +24,16 @@ from dramaturg.v1.call_pb2 import (
 _RETRY_SECONDS = 0.25
 # A message has at most 1 MiB, and an answer's number takes a few bytes of that.
 _MAX_ANSWER_BYTES = (1 << 20) - 64
-_FINAL = (grpc.StatusCode.UNAUTHENTICATED, grpc.StatusCode.INVALID_ARGUMENT)
+_FINAL = (*FORBIDDEN, grpc.StatusCode.INVALID_ARGUMENT)
+# A provider speaks only when it is called, so without pings it would wait for ever on a show whose
+# machine has lost its power. gRPC's versions differ in which of the two timeouts they heed.
+_OPTIONS = [
+    *OPTIONS,
+    ("grpc.keepalive_time_ms", 2000),
+    ("grpc.keepalive_timeout_ms", 3000),
+    ("grpc.http2.ping_timeout_ms", 3000),
+    ("grpc.http2.max_pings_without_data", 0),
+]
 
 
 def provide(
@@ -42,7 +52,7 @@ def provide(
         handler: Takes a request's arguments and returns the answer, one call at a time. If it
             raises an exception, the script is told `'failed'` and the exception's text. A slow
             call may also be sent to another provider, so it must be safe to repeat.
-        address: The show's `HOST:PORT`, by default as for `connect`.
+        address: As for `connect`, but not on NATS.
         token: The show's token, by default `DRAMATURG_TOKEN`.
         description: What it does, for `dramaturg services`.
         parameters: What it takes, likewise.
@@ -50,16 +60,19 @@ def provide(
     Raises:
         RefusedError: The show will not have this offer, as when its token is wrong.
     """
-    address = address or os.environ.get("DRAMATURG_CONNECT") or DEFAULT_ADDRESS
-    if "://" in address:
-        raise ValueError("a service is offered at the show's HOST:PORT")
+    addresses = split(address or os.environ.get("DRAMATURG_CONNECT") or DEFAULT_ADDRESS)
     metadata = credentials(token or os.environ.get("DRAMATURG_TOKEN"))
     offer = Offer(name=service, description=description, parameters=parameters)
-    while True:
+    for place in itertools.cycle(addresses):
+        target, tls = secure(place)
         outbox: queue.SimpleQueue[ProvideRequest | None] = queue.SimpleQueue()
         outbox.put(ProvideRequest(offer=offer))
         try:
-            with grpc.insecure_channel(address, OPTIONS) as channel:
+            with (
+                grpc.secure_channel(target, tls, _OPTIONS)
+                if tls
+                else grpc.insecure_channel(target, _OPTIONS)
+            ) as channel:
                 stream = channel.stream_stream(
                     f"{SERVICE}/Provide",
                     ProvideRequest.SerializeToString,
@@ -70,8 +83,8 @@ def provide(
                         outbox.put(ProvideRequest(answer=_answer(call, handler)))
         except grpc.RpcError as error:
             if error.code() in _FINAL:
-                raise RefusedError(f"the show at {address} says: {error.details()}") from None
-            log.debug("cannot offer %s at %s: %s", service, address, error.details())
+                raise RefusedError(f"the show at {place} says: {error.details()}") from None
+            log.debug("cannot offer %s at %s: %s", service, place, error.details())
         finally:
             outbox.put(None)
         time.sleep(_RETRY_SECONDS)

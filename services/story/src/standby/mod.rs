@@ -53,6 +53,8 @@ pub(crate) struct Understudy {
     runtime: runtime::Handle,
     presence: Presence,
     has_seen_leader: bool,
+    /// After this a broker with no JetStream is an outage, as on a full disk, and not a mistake.
+    has_opened: bool,
     /// Events are left in the queue, for the show that it is about to lead. A client that was turned
     /// away now would go back to the silent leader, and wait there.
     is_holding: bool,
@@ -75,6 +77,7 @@ impl Understudy {
             runtime,
             presence,
             has_seen_leader: false,
+            has_opened: false,
             is_holding: false,
             compared: None,
         })
@@ -133,9 +136,8 @@ impl Understudy {
                 replica.fetch(Some(&folder)).await.map(|fetched| (replica, fetched))
             };
             match self.attend(inbox, fetching)? {
-                Err(
-                    error @ (ReplicaError::Format(_) | ReplicaError::Bus(bus::Error::NoJetStream)),
-                ) => {
+                Err(error @ ReplicaError::Format(_)) => return Err(Exit::Failed(error.into())),
+                Err(error @ ReplicaError::Bus(bus::Error::NoJetStream)) if !self.has_opened => {
                     return Err(Exit::Failed(error.into()));
                 }
                 result => match opening.check(result) {
@@ -144,6 +146,7 @@ impl Understudy {
                 },
             }
         };
+        self.has_opened = true;
         // A disk that is full must not keep an engine from taking over.
         let archive: &dyn Archive = match reporter.watch(COPYING).check(fetched.replace(&folder)) {
             Some(displaced) => {

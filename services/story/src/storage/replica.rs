@@ -151,14 +151,32 @@ impl ReplicaBlobs {
         self.0.put(&name.to_string(), Bytes::copy_from_slice(bytes)).await
     }
 
-    pub async fn prune(&self) -> bus::Result<()> {
+    /// Stores a checkpoint and its show. If they do not fit, all but the newest make way.
+    pub async fn shelve(&self, files: [(Name, &[u8]); 2]) -> bus::Result<()> {
+        let store = async || {
+            for (name, bytes) in files {
+                self.ensure(name, bytes).await?;
+            }
+            bus::Result::Ok(())
+        };
+        match store().await {
+            Err(bus::Error::Full) => {
+                self.prune(1).await?;
+                store().await?;
+            }
+            stored => stored?,
+        }
+        self.prune(CHECKPOINTS).await
+    }
+
+    async fn prune(&self, keep: usize) -> bus::Result<()> {
         let mut names = self.names().await?;
         names.sort();
         let checkpoints = names.iter().filter_map(|&name| match name {
             Name::Checkpoint(_, show) => Some([name, Name::Show(show)]),
             _ => None,
         });
-        let kept: Vec<Name> = checkpoints.rev().take(CHECKPOINTS).flatten().collect();
+        let kept: Vec<Name> = checkpoints.rev().take(keep).flatten().collect();
         for name in names.iter().filter(|name| !kept.contains(name)) {
             self.0.delete(&name.to_string()).await?;
         }

@@ -112,11 +112,8 @@ impl Shelver {
         let (name, bytes) = (checkpoint.name(), checkpoint.to_bytes());
         // The bus comes first, so that a full disk here does not fill the broker's too.
         if let Some(blobs) = self.blobs.as_ref().filter(|_| leads) {
-            self.runtime.block_on(async {
-                blobs.ensure(Name::Show(show.hash), &show.bytes).await?;
-                blobs.ensure(name, &bytes).await?;
-                blobs.prune().await
-            })?;
+            let files = [(Name::Show(show.hash), &show.bytes[..]), (name, &bytes[..])];
+            self.runtime.block_on(blobs.shelve(files))?;
         }
         self.put_show(&show, false)?;
         self.folder.ensure(name, &bytes)?;

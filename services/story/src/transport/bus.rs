@@ -100,7 +100,7 @@ where
 {
     let work = &work;
     let one = move |call: Call| async move {
-        let parent = Trace::read(|name| call.request.headers.get(name));
+        let parent = Trace::from_headers(&call.request.headers);
         let answered = match Q::decode(call.request.payload.clone()) {
             Ok(request) => timeout(CALL_DEADLINE, work(request, parent))
                 .await

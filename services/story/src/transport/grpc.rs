@@ -58,7 +58,7 @@ impl StoryService for Handle {
     }
 
     async fn send(&self, request: Request<v1::SendRequest>) -> Answer<v1::SendResponse> {
-        let parent = Trace::read(|name| request.metadata().get(name)?.to_str().ok());
+        let parent = Trace::from_metadata(request.metadata());
         let role = role(&request);
         Handle::send(self, request.into_inner(), parent, role).await.map(Response::new)
     }
