@@ -12,9 +12,10 @@ use dramaturg_source::{Diagnostic, Span};
 use crate::Action;
 use crate::beat::Beat;
 use crate::camera::Idiom;
+use crate::limits::MAX_SAID_CHARS;
 use crate::lines::Lines;
 use crate::listeners::Listeners;
-use crate::table::{IDIOM, TABLE};
+use crate::table::{IDIOM, LINE, TABLE};
 
 /// How a show is told. It does not change as the show runs.
 #[derive(Default)]
@@ -89,6 +90,18 @@ impl Dialect for DiscourseDialect {
                     Diagnostic::warning(wording.span, format!("nothing fills {{{blank}}}"));
                 let hint = "a blank is a value's number, Agent.variable, or a beat's parameter";
                 context.diagnostics().push(warning.hint(hint));
+            }
+        }
+        // A line that is only translated may be of any length.
+        let mentions = context.mentions(LINE);
+        let said = mentions.iter().filter(|it| it.call == "say").map(|it| (&*it.name, it.span));
+        let narrated = beats.iter().filter_map(|it| Some((&*it.narration.as_ref()?.line, it.span)));
+        for (key, span) in said.chain(narrated) {
+            if let Some(wording) = lines.wordings(key).iter().find(|it| it.is_too_long_to_say()) {
+                let message =
+                    format!("the line {key} is over the limit of {MAX_SAID_CHARS} characters");
+                let error = Diagnostic::error(span, message);
+                context.diagnostics().push(error.related(wording.span, "this is too long to say"));
             }
         }
     }

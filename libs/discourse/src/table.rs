@@ -4,6 +4,8 @@ use dramaturg_script::Type::{Any, Bool, List};
 use dramaturg_script::vocabulary::{CallSpec, Count, ElementSpec, Param, Table, Takes};
 use dramaturg_script::{Text, Type, Value};
 
+use crate::limits::MAX_SAID_CHARS;
+
 /// The kinds of name that it declares.
 pub(crate) const LINE: &str = "line";
 pub(crate) const IDIOM: &str = "idiom";
@@ -24,19 +26,6 @@ impl Call {
         [Call::Tr, Call::Say, Call::Hush, Call::IsSpeaking, Call::Shot, Call::Filming];
 }
 
-const fn value(
-    name: &'static str,
-    params: &'static [Param],
-    gives: Type,
-    doc: &'static str,
-) -> CallSpec {
-    CallSpec { name, params, gives: Some(gives), element: None, doc }
-}
-
-const fn effect(name: &'static str, params: &'static [Param], doc: &'static str) -> CallSpec {
-    CallSpec { name, params, gives: None, element: Some(name), doc }
-}
-
 const DONE: Param = Param::new("done", Takes::Reply).optional();
 const CAMERA: Param = Param::new("camera", Takes::Place).optional();
 
@@ -49,21 +38,21 @@ pub(crate) static TABLE: Table = Table {
         ElementSpec::new("beat", &["story"], "action shot? subject? other? place? interest? line? speaker? to?", "How the steps of an action are filmed and narrated."),
     ],
     calls: &[
-        value("tr", &[
+        CallSpec::value("tr", &[
             Param::new("key", Takes::Named(LINE)), Param::of("language", Type::Text).optional(), Param::of("values", Any).rest(),
         ], Type::Text, "A line in a language, with its blanks filled."),
-        effect("say", &[
+        CallSpec::effect("say", &[
             Param::new("line", Takes::Named(LINE)).optional(), Param::of("args", Any).rest(),
-            Param::new("to", Takes::Places).optional(), DONE, Param::of("urgent", Bool).optional(),
-            Param::new("expires", Takes::Seconds).optional(), Param::of("text", Type::Text).optional(),
+            Param::new("to", Takes::Addressees).optional(), DONE, Param::of("urgent", Bool).optional(),
+            Param::new("expires", Takes::Seconds).optional(), Param::of("text", Type::Text).optional().at_most(MAX_SAID_CHARS),
         ], "Says a line to each listener, as a subtitle and as speech."),
-        effect("hush", &[], "Cuts short what this agent is saying, and drops what it has yet to say."),
-        value("isSpeaking", &[Param::new("agent", Takes::Place)], Bool, "Whether an agent is saying a line."),
-        effect("shot", &[
+        CallSpec::effect("hush", &[], "Cuts short what this agent is saying, and drops what it has yet to say."),
+        CallSpec::value("isSpeaking", &[Param::new("agent", Takes::Place)], Bool, "Whether an agent is saying a line."),
+        CallSpec::effect("shot", &[
             Param::new("idiom", Takes::Named(IDIOM)), Param::new("subject", Takes::Place),
             Param::new("other", Takes::Place).optional(), CAMERA, Param::new("time", Takes::Seconds).optional(), DONE,
         ], "Has a camera film an agent."),
-        value("filming", &[CAMERA], List, "A camera's idiom, subject and other; empty if it has no shot."),
+        CallSpec::value("filming", &[CAMERA], List, "A camera's idiom, subject and other; empty if it has no shot."),
     ],
 };
 

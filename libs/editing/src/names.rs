@@ -6,14 +6,11 @@ use dramaturg_script::Outline;
 use dramaturg_script::limits::MAX_CHAIN;
 use dramaturg_script::names::{SYSTEM, normalized};
 use dramaturg_script::program::POSE;
+use dramaturg_script::vocabulary::Vocabulary;
 use dramaturg_script::xml::Element;
 use dramaturg_source::Span;
 
 use crate::{Sort, Symbol};
-
-/// Those that any agent may get.
-const ENGINE_SIGNALS: [&str; 8] =
-    ["START", "STOP", "RESUMED", "ERROR", "ONLINE", "OFFLINE", "ENTER", "LEAVE"];
 
 /// The attributes that name a signal.
 pub(crate) const SIGNALLING: [&str; 8] =
@@ -140,17 +137,19 @@ impl<'o> Names<'o> {
     }
 
     /// Those that are sent, whether or not anything takes them yet.
-    pub fn sent_signals(self) -> Vec<Symbol> {
+    pub fn sent_signals(self, vocabulary: &Vocabulary) -> Vec<Symbol> {
         let mut all = Vec::new();
         descendants(&self.0.show, &mut all);
         let named =
             all.into_iter().flat_map(|it| SIGNALLING.into_iter().filter_map(|name| it.get(name)));
         let sent =
             named.map(|name| name.trim()).filter(|name| !name.is_empty() && !name.contains('{'));
-        let from_engine = ENGINE_SIGNALS
-            .map(|name| Symbol::built_in(name, Sort::Signal, "signal", "The engine sends it."));
+        let from_engine = vocabulary
+            .signals
+            .iter()
+            .map(|it| Symbol::built_in(it.name, Sort::Signal, "signal", it.doc));
         let sent =
             sent.map(|name| Symbol::built_in(name, Sort::Signal, "signal", "No action takes it."));
-        from_engine.into_iter().chain(sent).collect()
+        from_engine.chain(sent).collect()
     }
 }

@@ -184,7 +184,7 @@ impl<'a> Offering<'a> {
                 let mut signals = names.signals(&takers);
                 if signals.is_empty() || is_own {
                     signals.extend(names.signals(&names.all_agents().collect::<Vec<_>>()));
-                    signals.extend(names.sent_signals());
+                    signals.extend(names.sent_signals(&self.grammar.vocabulary));
                 }
                 signals
             }

@@ -169,19 +169,14 @@ fn write_fields(
 /// no errors.
 pub fn read_inputs(show: &Show, path: &str, bytes: &[u8]) -> (Vec<(Tick, Prompt)>, Report) {
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-    let hears = |signal: &str| show.script().is_some_and(|story| story.hears(signal));
     let file = sources.add_saved(path, bytes, &mut diagnostics);
-    let prompts = file.map(|file| {
-        read_lines((&show.program, &hears), (file, sources.text(file)), &mut diagnostics)
-    });
+    let prompts =
+        file.map(|file| read_lines(&show.program, (file, sources.text(file)), &mut diagnostics));
     (prompts.unwrap_or_default(), Report::new(Arc::new(sources), diagnostics))
 }
 
-/// A program, and which signals something besides its actions takes notice of.
-type Audience<'a> = (&'a Program, &'a dyn Fn(&str) -> bool);
-
 pub(crate) fn read_lines(
-    audience: Audience,
+    program: &Program,
     (file, text): (FileId, &str),
     diagnostics: &mut Diagnostics,
 ) -> Vec<(Tick, Prompt)> {
@@ -189,7 +184,7 @@ pub(crate) fn read_lines(
     for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
         let start = line.as_ptr().addr() - text.as_ptr().addr();
         let span = Span::new(file, start..start + line.len());
-        match read_input(audience, line, span, diagnostics) {
+        match read_input(program, line, span, diagnostics) {
             Ok(read) => prompts.extend(read),
             Err(message) => diagnostics.error(span, message),
         }
@@ -199,7 +194,7 @@ pub(crate) fn read_lines(
 }
 
 fn read_input(
-    (program, hears): Audience,
+    program: &Program,
     line: &str,
     span: Span,
     diagnostics: &mut Diagnostics,
@@ -221,7 +216,7 @@ fn read_input(
     let tick = Tick(tick as u64);
     let inputs = match (to, (signal, args), set, control, (client, online), (slow, by)) {
         (to, (Some(signal), args), None, None, (None, None), (None, None)) => {
-            if program.signals.get(&signal).is_none() && !hears(&signal) {
+            if program.signals.get(&signal).is_none() {
                 let warning =
                     Diagnostic::warning(span, format!("no action takes the signal {signal}"));
                 diagnostics.push(warning.maybe_hint(did_you_mean(&signal, program.signals.iter())));

@@ -7,13 +7,12 @@ use serde::Deserialize;
 
 static TABLE: Table = Table {
     elements: &[],
-    calls: &[CallSpec {
-        name: "hasService",
-        params: &[Param::of("name", Type::Text)],
-        gives: Some(Type::Bool),
-        element: None,
-        doc: "Whether anyone offers a service, such as 'path'.",
-    }],
+    calls: &[CallSpec::value(
+        "hasService",
+        &[Param::of("name", Type::Text)],
+        Type::Bool,
+        "Whether anyone offers a service, such as 'path'.",
+    )],
 };
 
 /// Their names. They are of the world outside, so a restart of the show does not clear them.

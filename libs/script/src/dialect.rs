@@ -5,15 +5,20 @@ use dramaturg_source::{Diagnostic, Diagnostics, FileId, Files, Span};
 use crate::compile::Compiler;
 use crate::declare::{Loader, clash};
 use crate::program::{ClassId, Client, CodeId, Comparison, NamePattern, Program, TemplateId};
-use crate::syntax;
+use crate::syntax::{self, ExprKind};
 use crate::value::{Text, Type, Value};
-use crate::vocabulary::{ElementSpec, Table, Vocabulary};
+use crate::vocabulary::{ElementSpec, SignalSpec, Table, Vocabulary};
 use crate::xml::{Element, Written};
 
 /// What an extension adds to the language.
 pub trait Dialect {
     /// Its elements and calls. The tree is checked against this before `compile` sees it.
     fn table(&self) -> &'static Table;
+
+    /// The signals that it sends by names of its own.
+    fn signals(&self) -> &'static [SignalSpec] {
+        &[]
+    }
 
     /// The name and text of each file that it offers to `<include library="…"/>`.
     fn library(&self) -> &'static [(&'static str, &'static str)] {
@@ -144,7 +149,8 @@ impl<'a> Context<'_, 'a, '_> {
         exprs.iter().map(|expr| self.compiler.formula(names, expr, Type::Any)).collect()
     }
 
-    /// Says that the extension takes notice of a signal, so that it needs no action.
+    /// Says that the extension takes notice of a signal, so that it needs no action. It is
+    /// then among the program's signals.
     pub fn hears(&mut self, signal: &str) {
         self.compiler.note_heard(signal);
     }
@@ -152,6 +158,11 @@ impl<'a> Context<'_, 'a, '_> {
     /// Says that the extension sends a signal, so that it is checked as a script's would be.
     pub fn sends(&mut self, to: &str, signal: &Written, args: Option<usize>) {
         self.compiler.note_sent(to, signal.trim(), signal.span(), args);
+    }
+
+    /// In `finish`: whether a script or the engine may send a signal of this name.
+    pub fn is_ever_sent(&self, signal: &str) -> bool {
+        self.compiler.is_sent(signal) || self.vocabulary().signal(signal).is_some()
     }
 
     /// In `finish`: whether any script gives an extension's call a parameter of this name.
@@ -189,14 +200,15 @@ impl<'a> Context<'_, 'a, '_> {
 
     /// Values with commas between them, as in `args="1, 'a'"`, none of which reads anything.
     pub fn constants(&mut self, source: &Written) -> Vec<Value> {
-        let values = Value::from_attribute(&format!("[{}]", &**source));
-        let Value::List(values) = values else {
-            let error =
-                Diagnostic::error(source.span(), "expected values with commas between them");
+        if let Value::List(values) = Value::from_attribute(&format!("[{}]", &**source)) {
+            return values.to_vec();
+        }
+        let exprs = syntax::arguments(source, self.diagnostics());
+        if !exprs.iter().any(|expr| matches!(expr.kind, ExprKind::Error)) {
+            let error = Diagnostic::error(source.span(), "expected values that are written out");
             self.diagnostics().push(error.hint("put text in quotes, as in args=\"3, 'left'\""));
-            return Vec::new();
-        };
-        values.to_vec()
+        }
+        Vec::new()
     }
 
     /// Has `read` read the file that an attribute names, and any others that it needs. They all go

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use dramaturg_script::Value;
 use dramaturg_script::names::{Form, SYSTEM, normalized};
+use dramaturg_script::xml::MILLIMETRES_IN;
 
 use super::Attributes;
 use crate::space::{Calibration, Matrix};
@@ -69,11 +70,10 @@ pub(super) fn read(attributes: &mut Attributes, calibration: Option<Calibration>
 
 /// It is the device's, since it is the same for all that one system tracks.
 pub(super) fn calibration(device: &mut Attributes) -> Calibration {
-    let units = [("m", 1000.0), ("cm", 10.0), ("mm", 1.0), ("ft", 304.8), ("in", 25.4)];
     let refusal = "expected x, y and z once each, in some order, as in axes=\"x z -y\"";
     Calibration {
         axes: device.read("axes", |text| axes(text).ok_or(refusal)).unwrap_or(Matrix::IDENTITY),
-        unit: device.choice("units", &units).unwrap_or(1000.0),
+        unit: device.choice("units", &MILLIMETRES_IN).unwrap_or(1000.0),
         turn: device.vector("turn").map_or(Matrix::IDENTITY, Matrix::of_angles),
         origin: device.vector("origin").unwrap_or_default(),
     }

@@ -12,6 +12,7 @@ use dramaturg_source::Span;
 use dramaturg_world::{Fault, FaultCode, View};
 
 use self::template::Template;
+use crate::limits::MAX_SAID_CHARS;
 use crate::table::LINE;
 
 /// That of a show with no table.
@@ -73,6 +74,10 @@ impl Blanks<'_> {
 impl Wording {
     pub fn blanks(&self) -> impl Iterator<Item = &str> {
         self.template.blanks().into_iter()
+    }
+
+    pub fn is_too_long_to_say(&self) -> bool {
+        self.template.least_chars() > MAX_SAID_CHARS
     }
 }
 

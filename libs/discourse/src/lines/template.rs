@@ -68,6 +68,15 @@ impl Template {
         names.collect()
     }
 
+    /// Its length if each blank is empty.
+    pub fn least_chars(&self) -> usize {
+        let chars = |piece: &Piece| match piece {
+            Piece::Literal(text) => text.chars().count(),
+            Piece::Blank(..) => 0,
+        };
+        self.0.iter().map(chars).sum()
+    }
+
     /// A value is never scanned for blanks, so a visitor's text stays text.
     pub fn fill(
         &self,

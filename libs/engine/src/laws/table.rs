@@ -33,10 +33,6 @@ const TOP: &[&str] = &["show", ""];
 const STEPS: &[&str] = &["law", "macro", "option", "otherwise"];
 const A_LAW: &[Param] = &[Param::new("law", Takes::Named(LAW))];
 
-const fn effect(name: &'static str, params: &'static [Param], doc: &'static str) -> CallSpec {
-    CallSpec { name, params, gives: None, element: Some(name), doc }
-}
-
 #[rustfmt::skip]
 pub(super) static TABLE: Table = Table {
     elements: &[
@@ -64,9 +60,9 @@ pub(super) static TABLE: Table = Table {
         ElementSpec::new("otherwise", &["choice", "law"], "", "Steps for when no others can be taken."),
     ],
     calls: &[
-        effect("enact", A_LAW, "Puts a law in force."),
-        effect("repeal", A_LAW, "Takes a law out of force."),
-        effect("surprise", &[Param::of("level", Number)], "Turns the dial, from 0 for plausible to 1 for surprising."),
-        CallSpec { name: "inForce", params: A_LAW, gives: Some(Bool), element: None, doc: "Whether a law is in force." },
+        CallSpec::effect("enact", A_LAW, "Puts a law in force."),
+        CallSpec::effect("repeal", A_LAW, "Takes a law out of force."),
+        CallSpec::effect("surprise", &[Param::of("level", Number)], "Turns the dial, from 0 for plausible to 1 for surprising."),
+        CallSpec::value("inForce", A_LAW, Bool, "Whether a law is in force."),
     ],
 };

@@ -26,10 +26,6 @@ impl Call {
     }
 }
 
-const fn effect(name: &'static str, params: &'static [Param], doc: &'static str) -> CallSpec {
-    CallSpec { name, params, gives: None, element: Some(name), doc }
-}
-
 const WHICH: Param = Param::new("mind", Takes::Named(MIND));
 const INPUTS: &[Param] = &[WHICH, Param::of("inputs", Any).rest()];
 const OUTPUTS: &[Param] = &[WHICH, Param::of("outputs", Any).rest()];
@@ -51,11 +47,11 @@ pub(super) static TABLE: Table = Table {
         ElementSpec::new("service", IN_MIND, "name args? timeout? failed?", "A mind in another program."),
     ],
     calls: &[
-        effect("think", INPUTS, "Has a mind set its outputs, from its inputs or from those given."),
-        effect("teach", OUTPUTS, "Has a mind think, and then learn that these are the right outputs."),
-        effect("correct", OUTPUTS, "Has a mind learn that its last thought should have had these outputs."),
-        effect("reward", &[WHICH, Param::of("amount", Number)], "Tells a mind how good its latest choices were."),
-        effect("forget", &[WHICH, Param::of("all", Bool).optional()], "Has a mind forget its latest thoughts, or all that it has learnt."),
-        CallSpec { name: "ask", params: INPUTS, gives: Some(Any), element: None, doc: "What a mind would think of some inputs, at once and with no change to it." },
+        CallSpec::effect("think", INPUTS, "Has a mind set its outputs, from its inputs or from those given."),
+        CallSpec::effect("teach", OUTPUTS, "Has a mind think, and then learn that these are the right outputs."),
+        CallSpec::effect("correct", OUTPUTS, "Has a mind learn that its last thought should have had these outputs."),
+        CallSpec::effect("reward", &[WHICH, Param::of("amount", Number)], "Tells a mind how good its latest choices were."),
+        CallSpec::effect("forget", &[WHICH, Param::of("all", Bool).optional()], "Has a mind forget its latest thoughts, or all that it has learnt."),
+        CallSpec::value("ask", INPUTS, Any, "What a mind would think of some inputs, at once and with no change to it."),
     ],
 };

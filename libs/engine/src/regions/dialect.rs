@@ -2,7 +2,7 @@
 
 use dramaturg_script::names::Form;
 use dramaturg_script::value::written_decimal;
-use dramaturg_script::vocabulary::{CallSpec, ElementSpec, Param, Table, Takes};
+use dramaturg_script::vocabulary::{CallSpec, ElementSpec, Param, SignalSpec, Table, Takes};
 use dramaturg_script::xml::{Element, Written};
 use dramaturg_script::{Context, Dialect, Program, Type};
 use dramaturg_source::{Diagnostic, Diagnostics};
@@ -18,14 +18,18 @@ static TABLE: Table = Table {
         holds_text: false,
         doc: "A box, a sphere or a floor polygon, which agents hear of entering and leaving.",
     }],
-    calls: &[CallSpec {
-        name: "inRegion",
-        params: &[Param::new("agent", Takes::Place), Param::new("region", Takes::Named(KIND))],
-        gives: Some(Type::Bool),
-        element: None,
-        doc: "Whether an agent, or a point, is in a region.",
-    }],
+    calls: &[CallSpec::value(
+        "inRegion",
+        &[Param::new("agent", Takes::Place), Param::new("region", Takes::Named(KIND))],
+        Type::Bool,
+        "Whether an agent, or a point, is in a region.",
+    )],
 };
+
+static SIGNALS: &[SignalSpec] = &[
+    SignalSpec::new("ENTER", "The agent has come into a region, with its name.").naming(KIND),
+    SignalSpec::new("LEAVE", "The agent has gone out of a region, with its name.").naming(KIND),
+];
 
 #[derive(Default)]
 pub(crate) struct RegionDialect(Vec<Region>);
@@ -39,6 +43,10 @@ impl RegionDialect {
 impl Dialect for RegionDialect {
     fn table(&self) -> &'static Table {
         &TABLE
+    }
+
+    fn signals(&self) -> &'static [SignalSpec] {
+        SIGNALS
     }
 
     fn compile(&mut self, context: &mut Context) {

@@ -6,15 +6,15 @@ use dramaturg_ape::{Model, Mover, Point, Scenery, Shape, Walker};
 use dramaturg_geometry::Bounds;
 use dramaturg_script::names::Form;
 use dramaturg_script::program::TemplateId;
-use dramaturg_script::vocabulary::Table;
-use dramaturg_script::xml::{Element, Written};
+use dramaturg_script::vocabulary::{SignalSpec, Table};
+use dramaturg_script::xml::{Element, MILLIMETRES_IN, Written};
 use dramaturg_script::{Context, Dialect, Type};
 use dramaturg_source::{Diagnostic, Diagnostics, Span, did_you_mean};
 
 use super::looks::{Look, Origin};
 use super::motion::{Matter, Solids};
 use super::query::GRAVITY;
-use super::table::{MOVER, TABLE};
+use super::table::{MOVER, SIGNALS, TABLE};
 use super::{Build, Set};
 
 /// Who paths are for in a show that declares no mover, and what a `<mover>` leaves out.
@@ -26,9 +26,6 @@ pub(super) const PERSON: Walker =
 const WOODEN: (f64, f64) = (0.2, 0.5);
 const PASSIVE: (f64, f64) = (0.0, ROUGHEST);
 const ROUGHEST: f64 = 10.0;
-
-const MILLIMETRES_IN: [(&str, f64); 5] =
-    [("m", 1000.0), ("cm", 10.0), ("mm", 1.0), ("in", 25.4), ("ft", 304.8)];
 
 #[derive(Default)]
 pub(crate) struct SceneDialect {
@@ -64,6 +61,10 @@ impl SceneDialect {
 impl Dialect for SceneDialect {
     fn table(&self) -> &'static Table {
         &TABLE
+    }
+
+    fn signals(&self) -> &'static [SignalSpec] {
+        SIGNALS
     }
 
     fn compile(&mut self, context: &mut Context) {

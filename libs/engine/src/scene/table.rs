@@ -1,7 +1,7 @@
 //! What scenes add to the language.
 
 use dramaturg_script::Type::{Any, Bool, List, Number, Vector};
-use dramaturg_script::vocabulary::{CallSpec, Count, ElementSpec, Param, Table, Takes};
+use dramaturg_script::vocabulary::{CallSpec, Count, ElementSpec, Param, SignalSpec, Table, Takes};
 use dramaturg_script::{Text, Type, Value};
 
 /// The kind of name that a `<mover>` has.
@@ -35,10 +35,6 @@ const fn option(name: &'static str, ty: Type) -> Param {
     Param::of(name, ty).optional()
 }
 
-const fn effect(name: &'static str, params: &'static [Param], doc: &'static str) -> CallSpec {
-    CallSpec { name, params, gives: None, element: Some(name), doc }
-}
-
 const REPLY: Param = Param::new("reply", Takes::Reply);
 const TO: Param = Param::new("to", Takes::Places);
 const FROM: Param = Param::new("from", Takes::Place).optional();
@@ -56,29 +52,37 @@ pub(super) static TABLE: Table = Table {
         ElementSpec::new("body", &["agent"], "radius? height? size? object? file? units? offset? eye? solid? mass? gravity? bounce? friction? sensor?", "The agent's shape in the scene."),
     ],
     calls: &[
-        effect("trajectory", &[
+        CallSpec::effect("trajectory", &[
             REPLY, TO.optional(), FROM, Param::new("direction", Takes::Places).optional(), option("range", Number),
             Param::new("velocity", Takes::Places).optional(), option("gravity", Number), option("drag", Number),
             Param::new("time", Takes::Seconds).optional(), option("radius", Number), option("hits", Number),
             IGNORE, AGO, TIMEOUT, KEY,
         ], "Asks what a ray or a thrown thing hits."),
-        effect("los", &[
+        CallSpec::effect("los", &[
             REPLY, TO, Param::new("from", Takes::Places).optional(), option("fov", Number), option("range", Number),
             IGNORE, AGO, TIMEOUT, KEY,
         ], "Asks who can see whom."),
-        effect("path", &[
+        CallSpec::effect("path", &[
             REPLY, TO, FROM, Param::new("mover", Takes::Named(MOVER)).optional(), option("avoid", Bool),
             IGNORE, TIMEOUT, KEY,
         ], "Asks the way to a place."),
-        effect("follow", &[
+        CallSpec::effect("follow", &[
             Param::of("points", List), Param::of("speed", Number), Param::new("done", Takes::Reply).optional(),
             option("turn", Bool), option("pitch", Bool),
         ], "Moves the agent through points, at a steady speed."),
-        effect("halt", &[], "Stops following points."),
-        effect("attach", &[OBJECT, option("offset", Vector)], "Has the agent carry another."),
-        effect("unattach", &[OBJECT, option("velocity", Vector)], "Lets go of an agent that is carried, or throws it."),
+        CallSpec::effect("halt", &[], "Stops following points."),
+        CallSpec::effect("attach", &[OBJECT, option("offset", Vector)], "Has the agent carry another."),
+        CallSpec::effect("unattach", &[OBJECT, option("velocity", Vector)], "Lets go of an agent that is carried, or throws it."),
     ],
 };
+
+pub(super) static SIGNALS: &[SignalSpec] = &[
+    SignalSpec::new("BUMP", "The agent's body has struck another."),
+    SignalSpec::new("TOUCH", "The agent's body has begun to touch another."),
+    SignalSpec::new("UNTOUCH", "The agent's body has ceased to touch another."),
+    SignalSpec::new("ATTACH", "The agent has begun to carry another, or to be carried."),
+    SignalSpec::new("UNATTACH", "The agent has let go, or been let go."),
+];
 
 /// A call's arguments, by their parameters' names.
 #[derive(Clone, Copy)]

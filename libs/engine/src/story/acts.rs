@@ -3,7 +3,8 @@
 use dramaturg_mediation::{Act, Ruling};
 use dramaturg_planning::model::ActionId;
 use dramaturg_script::Value;
-use dramaturg_world::{Input, Message, Stage};
+use dramaturg_script::program::SignalId;
+use dramaturg_world::{Input, Message, Stage, View};
 use serde::{Deserialize, Serialize};
 
 use super::parts::Who;
@@ -29,8 +30,21 @@ impl Script {
         })
     }
 
-    pub(crate) fn hears(&self, signal: &str) -> bool {
-        self.signals.iter().any(|it| it.act.as_deref() == Some(signal))
+    /// What to say of arguments that are of use to neither an act nor its agent's action.
+    fn surplus(&self, act: Act, message: &Message, view: View) -> Option<String> {
+        let class = view.program.template(view.template(view.find(&message.to)?)).class;
+        let signal = SignalId(view.program.signals.find(&message.signal)?);
+        let actions = view.program.class(class).actions_for(signal);
+        let params = actions.iter().map(|action| usize::from(action.params));
+        let (taken, given) =
+            (params.fold(self.arguments(act).len(), usize::max), message.args.len());
+        (given > taken).then(|| {
+            let (Message { signal, to, .. }, act) = (message, self.story.say_act(act));
+            format!(
+                "{signal} to {to} has too many arguments: {act} takes {taken} of its {given}, and \
+                 the rest are ignored"
+            )
+        })
     }
 
     /// None unless the message is for some `<act>`. Then its act, unless it is one that can never be.
@@ -74,7 +88,7 @@ impl Progress {
         let acts = messages.extract_if(from.., |message| script.act_of(message).is_some());
         self.held.extend(acts.map(|message| Held { message, since: tick }));
         while let Some(Held { message, since }) = self.held.front() {
-            let is_late = tick >= since + script.deadline || self.held.len() > MAX_HELD;
+            let is_late = tick >= since + script.timeout || self.held.len() > MAX_HELD;
             let act = script.act_of(message);
             let ruling = match (act, &mut self.director) {
                 (Some(Some(act)), Some(director)) => {
@@ -98,6 +112,11 @@ impl Progress {
                 return;
             };
             self.cause = message.source();
+            if let Some(words) =
+                act.flatten().and_then(|act| script.surplus(act, &message, stage.view()))
+            {
+                stage.note(stage.view().system(), "mediator", words);
+            }
             if let (Ruling::Substitute(failure), Some(Some(act))) = (ruling, act) {
                 let (signals, action) = (
                     &script.signals[script.story.step(act).action.index()],

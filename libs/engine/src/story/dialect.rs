@@ -7,20 +7,20 @@ use std::sync::Arc;
 
 use dramaturg_mediation::{Brief, Policy, Rules, Story};
 use dramaturg_planning::model::{Model, Parameter};
-use dramaturg_script::vocabulary::Table;
+use dramaturg_script::vocabulary::{SignalSpec, Table};
 use dramaturg_script::xml::{Element, Written};
 use dramaturg_script::{Context, Dialect, Text};
 use dramaturg_source::{Bundle, Diagnostic, Severity, did_you_mean};
 use dramaturg_world::ticks_in;
 
-use super::table::TABLE;
+use super::table::{SIGNALS, TABLE};
 use super::{Script, parts, senses};
 
 /// Both files travel with each question, in one text.
 const MAX_BYTES: usize = 256 << 10;
 
 /// In seconds: for an act that has no response ready, and for a search, which is then asked for again.
-const DEADLINE: f64 = 0.25;
+const TIMEOUT: f64 = 0.25;
 const PATIENCE: f64 = 0.5;
 
 #[derive(Default)]
@@ -89,6 +89,10 @@ impl Dialect for StoryDialect {
         &TABLE
     }
 
+    fn signals(&self) -> &'static [SignalSpec] {
+        SIGNALS
+    }
+
     fn compile(&mut self, context: &mut Context) {
         let stories = context.in_show("story");
         if let [first, second, ..] = stories[..] {
@@ -153,9 +157,8 @@ impl StoryDialect {
         );
         let policy =
             element.get("policy").map_or(Policy::Balanced, |written| policy(written, &mut reader));
-        let deadline = element
-            .get("deadline")
-            .map_or(ticks_in(DEADLINE, rate), |written| reader.ticks(written));
+        let timeout =
+            element.get("timeout").map_or(ticks_in(TIMEOUT, rate), |written| reader.ticks(written));
         let begins = element
             .get("begins")
             .and_then(|it| it.flag(reader.context.diagnostics()))
@@ -168,7 +171,7 @@ impl StoryDialect {
             names: reader.names,
             signals: parts.signals,
             senses,
-            deadline,
+            timeout,
             begins,
             span: element.span,
             answers: Default::default(),

@@ -32,7 +32,7 @@ use self::dialect::same;
 use self::parts::{Signals, Who};
 use self::senses::Senses;
 pub use self::stubs::stubs;
-use self::table::Call;
+use self::table::{Call, ENDED, INTERRUPTED, STRANDED};
 pub use self::verify::{Verdict, verify};
 
 /// The name of the service that searches.
@@ -57,7 +57,8 @@ pub struct Script {
     names: Vec<Text>,
     signals: Vec<Signals>,
     senses: Senses,
-    deadline: u64,
+    /// In ticks, for an act that has no response ready.
+    timeout: u64,
     begins: bool,
     span: Span,
     answers: Mutex<BTreeMap<u128, Outcome>>,
@@ -200,10 +201,10 @@ impl Progress {
                     send(script.rules.agent(act), signals(act).hint.clone(), args.collect());
                 }
                 Cue::Interrupt(act, why) => {
-                    send(script.rules.agent(act), Some("INTERRUPTED".into()), vec![why.into()])
+                    send(script.rules.agent(act), Some(INTERRUPTED.into()), vec![why.into()])
                 }
-                Cue::Stranded => send(Some("*"), Some("STRANDED".into()), Vec::new()),
-                Cue::Ended => send(Some("*"), Some("ENDED".into()), Vec::new()),
+                Cue::Stranded => send(Some("*"), Some(STRANDED.into()), Vec::new()),
+                Cue::Ended => send(Some("*"), Some(ENDED.into()), Vec::new()),
                 Cue::Say(words) => stage.note(stage.view().system(), "mediator", words),
                 Cue::Change(truth) => {
                     changes.push(truth);

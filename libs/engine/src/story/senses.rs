@@ -165,11 +165,15 @@ fn check_variable(
     {
         None => {
             Diagnostic::error(span, format!("there is no agent named {agent} to have this fact"))
+                .maybe_hint(did_you_mean(agent, program.agent_names.iter()))
         }
         Some((class, None)) => {
-            Diagnostic::error(span, format!("{agent} has no variable named {variable}")).maybe_hint(
-                did_you_mean(variable, program.class(class).visible().map(|it| &*it.name)),
-            )
+            let names = program.class(class).visible().map(|it| &*it.name);
+            let hint = did_you_mean(variable, names).unwrap_or_else(|| {
+                let value = if names_an_object { "" } else { "false" };
+                format!("add <var name=\"{variable}\" value=\"{value}\"/> to {agent}")
+            });
+            Diagnostic::error(span, format!("{agent} has no variable named {variable}")).hint(hint)
         }
         Some((_, Some(found))) if found.slot.ty != wanted => Diagnostic::error(
             span,

@@ -100,6 +100,8 @@ fn steps_that_do_not_hold_say_what_happened_instead() {
         ("<expect that='Bell.ring eq 1'/>", &["did you mean rings?"]),
         ("<never command='*' from='Bel'/>", &["no agent named Bel"]),
         ("<expect command='a' log='b'/>", &["exactly one of"]),
+        ("<send to='Bell' signal='RING' args='1 2'/>", &["expected a comma, found 2"]),
+        ("<send to='Bell' signal='RING' args='Ada'/>", &["put text in quotes"]),
         ("<wait time='0,5'/>", &["as in 0.5"]),
     ] {
         let report = report(steps);

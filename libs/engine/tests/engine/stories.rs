@@ -106,6 +106,38 @@ fn a_test_sees_the_shows_constants_and_the_mediators_decisions() {
 }
 
 #[test]
+fn a_test_may_name_signals_that_no_action_takes() {
+    let report = |steps: &str| {
+        let edits = [
+            ("signal=\"ENDED\"", "signal=\"A\""),
+            ("<action signal=\"TURN\"", "<action signal=\"B\""),
+        ];
+        let mut bundle = example("reactor", &edits);
+        bundle.files.insert("t.xml".into(), format!("<test name='t'>{steps}</test>").into());
+        let turn = r#"{"tick":1,"to":"Reactor","signal":"TURN"}"#;
+        bundle.files.insert("turn.jsonl".into(), turn.into());
+        Suite::compile(&bundle, "show.xml", &["t.xml".into()]).1.to_string()
+    };
+    let steps = "<send to='Reactor' signal='TURN'/><play file='turn.jsonl'/>
+        <never signal='STRANDED'/><expect signal='ENTER'/><expect signal='ENDED'/>";
+    assert_eq!(report(steps), "");
+    assert!(report("<never signal='STRANDD'/>").contains("did you mean STRANDED?"));
+}
+
+#[test]
+fn arguments_that_neither_an_act_nor_its_action_takes_are_reported() {
+    let turned = |edits| {
+        let inputs = vec![(Tick(30), signal("Reactor", "TURN", &["left".into()]))];
+        play_once(&reactor(edits), &Run { ticks: 40, inputs, ..Run::default() })
+    };
+    let order =
+        ["TURN to Reactor has too many arguments: (turn-dial) takes 0 of its 1", "grind.wav"];
+    assert_in_order(&turned(&[]), &order);
+    let taken = turned(&[("<action signal=\"TURN\"", "<action signal=\"TURN\" params=\"way\"")]);
+    assert!(taken.contains("grind.wav") && !taken.contains("too many"), "{taken}");
+}
+
+#[test]
 fn with_mediation_off_the_dial_strands_the_story() {
     let printed =
         played(&reactor(&[("<story ", "<story policy='off' ")]), &[(30, "Reactor", "TURN")]);
@@ -126,8 +158,8 @@ fn a_step_that_never_ends_is_interrupted_and_tried_again() {
 }
 
 #[test]
-fn with_no_answer_an_act_waits_for_its_deadline_and_gets_the_safe_default() {
-    let show = reactor(&[]);
+fn with_no_answer_an_act_waits_for_the_timeout_and_gets_the_safe_default() {
+    let show = reactor(&[("<story ", "<story timeout='0.3' ")]);
     let mut rehearsal = Rehearsal::new(show, 0, 0);
     rehearsal.schedule(Tick(10), signal("Reactor", "TURN", &[]));
     let mut lines = Vec::new();
@@ -138,7 +170,7 @@ fn with_no_answer_an_act_waits_for_its_deadline_and_gets_the_safe_default() {
     }
     assert_in_order(
         &lines.join("\n"),
-        &["25 SYSTEM mediator (turn-dial)", "no response was ready", "25 Reactor aud"],
+        &["28 SYSTEM mediator (turn-dial)", "no response was ready", "28 Reactor aud"],
     );
 }
 
@@ -204,6 +236,12 @@ fn check_finds_where_the_domain_and_the_script_disagree() {
             "takes 2 arguments, and the story gives 1",
         ),
         ("variable=\"open\"", "variable=\"opn\"", "Hatch has no variable named opn"),
+        (
+            "variable=\"open\"",
+            "variable=\"ajar\"",
+            "add <var name=\"ajar\" value=\"false\"/> to Hatch",
+        ),
+        ("of=\"Reactor\"", "of=\"Reacter\"", "did you mean Reactor?"),
         ("name=\"open\" value=\"true\"", "name=\"open\" value=\"yes\"", "and this fact needs"),
         (
             "<agent name=\"Engineer\">",

@@ -146,3 +146,23 @@ fn missing_media_are_listed() {
         [fish, files[0], files[1], "show.xml:6:2 warning: the sound ping.wav"]
     );
 }
+
+#[test]
+fn check_refuses_what_is_too_long_to_say() {
+    let report = |step: &str, chars: usize| {
+        let text = "é".repeat(chars);
+        let step = step.replace("TEXT", &text);
+        let mut bundle = Bundle::single(format!(
+            "<lines file='lines.csv'/><agent name='A'><action signal='START'>{step}</action></agent>"
+        ));
+        bundle.files.insert("lines.csv".into(), format!("key,en,de\nlong,Short,{text}\n").into());
+        Show::compile(&bundle, "show.xml").report.to_string()
+    };
+    for step in
+        ["<say>\n  TEXT\n</say>", "<asl>%say(text='TEXT{@SELF}');</asl>", "<say line='long'/>"]
+    {
+        assert_eq!(report(step, 4000), "", "{step}");
+        assert!(report(step, 4001).contains("over the limit of 4000 characters"), "{step}");
+    }
+    assert_eq!(report("<asl>%log(%tr('long'));</asl>", 4001), "");
+}

@@ -39,10 +39,10 @@ pub(super) static TABLE: Table = Table {
         ElementSpec::new("var", &["defaults"], "name value", "A variable and the value that is assumed for it."),
     ],
     calls: &[
-        CallSpec { name: "enableProcess", params: &[NAME], gives: None, element: Some("enable"), doc: "Lets a process or a view work." },
-        CallSpec { name: "disableProcess", params: &[NAME], gives: None, element: Some("disable"), doc: "Stops a process or a view from working." },
-        CallSpec { name: "isActive", params: &[NAME, AGENTS], gives: Some(Type::Bool), element: None, doc: "Whether a process or a view is active, with these agents in it." },
-        CallSpec { name: "activeProcesses", params: &[AGENTS], gives: Some(Type::List), element: None, doc: "The active processes with these agents in them, each as its name and its individuals." },
+        CallSpec::effect("enable", &[NAME], "Lets a process or a view work."),
+        CallSpec::effect("disable", &[NAME], "Stops a process or a view from working."),
+        CallSpec::value("isActive", &[NAME, AGENTS], Type::Bool, "Whether a process or a view is active, with these agents in it."),
+        CallSpec::value("activeProcesses", &[AGENTS], Type::List, "The active processes with these agents in them, each as its name and its individuals."),
     ],
 };
 

@@ -14,9 +14,8 @@ use crate::program::{
 };
 use crate::syntax::{self, Statement};
 use crate::value::Type;
+use crate::vocabulary::is_core_signal;
 use crate::xml::Element;
-
-const ENGINE_SIGNALS: [&str; 6] = ["START", "STOP", "RESUMED", "ERROR", "ONLINE", "OFFLINE"];
 
 impl Compiler<'_> {
     pub(super) fn declare_states(&mut self, class: ClassId) {
@@ -69,8 +68,14 @@ impl Compiler<'_> {
         };
         let mut body = Body::new(self, id, role, element.span);
         body.code.key = key;
-        body.from_engine =
-            element.get("signal").is_some_and(|signal| ENGINE_SIGNALS.contains(&signal.trim()));
+        let signal = element.get("signal").map_or("", |signal| signal.trim());
+        body.from_engine = is_core_signal(signal);
+        body.first_param_names = body
+            .cx
+            .vocabulary
+            .signal(signal)
+            .and_then(|it| it.names)
+            .filter(|_| !params.is_empty());
         body.code.owner = state.filter(|_| element.name != "exit");
         params.iter().for_each(|param| _ = body.new_local(param, Type::Any, true));
         body.cases(element, state, edge);
@@ -93,8 +98,7 @@ impl Compiler<'_> {
             }
             self.lone_expression(id, first, Type::Number).0
         });
-        let signal =
-            element.get("signal").and_then(|signal| self.program.signals.get(signal.trim()));
+        let signal = self.program.signals.get(signal);
         let class = &mut self.program.classes[id.index()];
         match (&*element.name, state) {
             ("action", _) => {

@@ -3,8 +3,8 @@
 use dramaturg_source::{Diagnostic, Severity, Span};
 
 use super::Compiler;
+use super::accesses::Accesses;
 use super::functions::Returns;
-use super::lints::Accesses;
 use super::statement::Flow;
 use crate::limits::MAX_SLOTS;
 use crate::program::{Class, ClassId, Code, Local, N, Op, Source, V};
@@ -87,6 +87,8 @@ pub(super) struct Body<'c, 'a> {
     pub role: Role,
     /// It is an action for a signal that only the engine sends, so its `SENDER` is `SYSTEM`.
     pub from_engine: bool,
+    /// The kind of declared name that an action's first parameter is given, as `ENTER`'s is a region.
+    pub first_param_names: Option<&'static str>,
     pub code: Code,
     /// What the next instructions are blamed on.
     pub span: Span,
@@ -116,6 +118,7 @@ impl<'c, 'a> Body<'c, 'a> {
             class,
             role,
             from_engine: false,
+            first_param_names: None,
             // There is always room for a result.
             code: Code { span, numbers: 3, values: 1, ..Code::default() },
             span,

@@ -8,8 +8,8 @@ use super::references::is_name;
 use super::syscommand::is_system_command;
 use crate::Mention;
 use crate::limits::MAX_SECONDS;
-use crate::program::{Builtin, Effect, FieldId, Op, Slot};
-use crate::syntax::{self, Expr, ExprKind, Word};
+use crate::program::{Builtin, ContextWord, Effect, FieldId, Op, Slot};
+use crate::syntax::{self, Expr, ExprKind, Part, Template, Word};
 use crate::value::{Type, Value};
 use crate::vocabulary::{CallSpec, Count, Form, Param, Takes};
 use crate::xml::Element;
@@ -41,8 +41,11 @@ impl Body<'_, '_> {
                 false if is_system_command(&name.text) => {
                     Some(format!("write %syscommand('{}')", name.text))
                 }
-                false => suggest(&name.text, calls.iter().map(|(_, spec)| spec.name))
-                    .map(|meant| format!("did you mean %{meant}?")),
+                false => {
+                    let fitting = calls.iter().filter(|(_, it)| !wants_value || it.gives.is_some());
+                    suggest(&name.text, fitting.map(|(_, spec)| spec.name))
+                        .map(|meant| format!("did you mean %{meant}?"))
+                }
             };
             let error =
                 Diagnostic::error(name.span, format!("no system call named %{}", name.text));
@@ -80,6 +83,7 @@ impl Body<'_, '_> {
                 Takes::Value(Type::Text) | Takes::Named(_) | Takes::Reply | Takes::Key => {
                     vec![syntax::template(written, diagnostics)]
                 }
+                Takes::Addressees => vec![unwrapped(syntax::template(written, diagnostics))],
                 Takes::Value(Type::Vector) | Takes::Place | Takes::Places
                     if let vector @ Value::Vector(_) = Value::from_attribute(written) =>
                 {
@@ -188,6 +192,12 @@ impl Body<'_, '_> {
     }
 
     fn argument(&mut self, param: &Param, expr: &Expr) -> Operand {
+        if let (Some(most), ExprKind::Text(template)) = (param.most_chars, &expr.kind)
+            && least_chars(template) > most
+        {
+            let message = format!("this text is over the limit of {most} characters");
+            self.error(expr.span, message);
+        }
         match (param.takes, &expr.kind) {
             (Takes::Value(Type::Text), ExprKind::Text(template)) if param.name == "to" => {
                 self.blamed_on(expr.span, |body| body.built_name(template))
@@ -225,6 +235,21 @@ impl Body<'_, '_> {
                     return self.error(expr.span, message);
                 }
                 places
+            }
+            (Takes::Addressees, ExprKind::Text(template)) if template.literal() == Some("SELF") => {
+                self.word(ContextWord::Me)
+            }
+            (Takes::Addressees, _) => {
+                let names = self.expr(expr);
+                if let Some(name) = self.constant_text(names) {
+                    self.check_address(&name, expr.span);
+                }
+                if names.ty.width() > 0 {
+                    let message =
+                        format!("expected an agent, a group or a list, found {}", names.ty);
+                    return self.error(expr.span, message);
+                }
+                names
             }
             (Takes::Reply, _) => {
                 let signal = self.typed(expr, Type::Text);
@@ -276,6 +301,24 @@ impl Body<'_, '_> {
         let of = self.source(place);
         self.result(Type::Vector, |d| Op::Place { d, of })
     }
+}
+
+/// A text that is all one reference stands for that value, which may be a list.
+fn unwrapped(text: Expr) -> Expr {
+    match &text.kind {
+        ExprKind::Text(template) if let [Part::Fill(whole)] = &template.parts[..] => whole.clone(),
+        _ => text,
+    }
+}
+
+/// Its length if each reference is empty, and its white space is folded.
+fn least_chars(template: &Template) -> usize {
+    let literals = template.parts.iter().filter_map(|part| match part {
+        Part::Literal(text) => Some(text.as_str()),
+        Part::Fill(_) => None,
+    });
+    let written: String = literals.collect();
+    written.split_whitespace().map(|word| word.chars().count() + 1).sum::<usize>().saturating_sub(1)
 }
 
 pub(super) fn check_seconds(seconds: f64, span: Span) -> Option<Diagnostic> {

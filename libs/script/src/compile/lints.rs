@@ -1,4 +1,4 @@
-//! Checks of names against the whole show, and warnings for what is legal but probably wrong.
+//! Checks of names against the whole show: agents, clients, signals, states and keys.
 
 use dramaturg_source::{Diagnostic, Span, did_you_mean};
 use foldhash::HashSet;
@@ -7,8 +7,7 @@ use super::Compiler;
 use super::body::{Body, Operand, Role};
 use crate::names::normalized;
 use crate::part::Claim;
-use crate::program::{ClassId, NamePattern, Program, SignalId, Slot};
-use crate::syntax::Expr;
+use crate::program::{ClassId, NamePattern, Program, SignalId};
 use crate::value::Text;
 
 /// What has been seen so far, to be judged when all of the show has been.
@@ -59,35 +58,6 @@ impl Audiences {
     }
 }
 
-/// The agent's own variables that one case has read and written so far.
-#[derive(Default)]
-pub(super) struct Accesses {
-    pub in_guard: bool,
-    pub guarded: Vec<(Slot, Span)>,
-    results: Vec<Deferred>,
-    /// While a result's right side is compiled: what it is for, and what it has read.
-    open: Option<Deferred>,
-}
-
-struct Deferred {
-    slot: Slot,
-    span: Span,
-    read: Vec<Slot>,
-}
-
-impl Accesses {
-    /// At a wait or the end of a case, results are no longer pending.
-    pub fn forget(&mut self) {
-        self.results.clear();
-        self.guarded.clear();
-    }
-}
-
-fn overlap(a: Slot, b: Slot) -> bool {
-    let end = |slot: Slot| slot.column + slot.ty.width().max(1);
-    (a.ty.width() == 0) == (b.ty.width() == 0) && a.column < end(b) && b.column < end(a)
-}
-
 /// A name that is all filled in could be anything, and must not excuse every typo.
 fn excuses(spawned: &[NamePattern], name: &str) -> bool {
     spawned.iter().any(|form| !form.is_open() && form.matches(name))
@@ -98,60 +68,6 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
 }
 
 impl Body<'_, '_> {
-    fn slot_name(&self, slot: Slot) -> &str {
-        self.own_class()
-            .visible()
-            .find(|variable| overlap(variable.slot, slot))
-            .map_or("", |variable| &variable.name)
-    }
-
-    pub fn note_read(&mut self, slot: Slot) {
-        let Accesses { in_guard, guarded, results, open } = &mut self.accesses;
-        guarded.extend(in_guard.then_some((slot, self.span)));
-        open.iter_mut().for_each(|open| open.read.push(slot));
-        // Two results that read each other's variables are a swap, and mean to see the old values.
-        let swaps = |earlier: &Deferred| {
-            let target =
-                open.as_ref().map(|open| open.slot).filter(|&target| !overlap(target, slot));
-            target.is_some_and(|target| earlier.read.iter().any(|&read| overlap(read, target)))
-        };
-        let Some(result) =
-            results.iter().find(|earlier| overlap(earlier.slot, slot) && !swaps(earlier))
-        else {
-            return;
-        };
-        let (result, name) = (result.span, self.slot_name(slot));
-        self.report(
-            Diagnostic::warning(self.span, format!("this reads the old value of {name}"))
-                .related(result, "this result shows only from the next tick")
-                .hint("to see the new value at once, assign in <asl>"),
-        );
-    }
-
-    /// The right side of an assignment to `slot`, if that is one of the agent's own variables.
-    pub fn assigned_value(&mut self, value: &Expr, slot: Option<Slot>, deferred: bool) -> Operand {
-        let span = self.span;
-        self.accesses.open =
-            slot.filter(|_| deferred).map(|slot| Deferred { slot, span, read: vec![] });
-        let operand = self.expr(value);
-        let Some(slot) = slot else { return operand };
-        let Accesses { guarded, results, open, .. } = &mut self.accesses;
-        results.retain(|earlier| !overlap(earlier.slot, slot));
-        results.extend(open.take());
-        // Other behaviours run once in a tick at most, so their guards always see the last result.
-        let guard = guarded.iter().find(|(read, _)| overlap(*read, slot));
-        if let Some(&(_, guard)) = guard.filter(|_| deferred && self.role == Role::Action) {
-            let message =
-                format!("this guard reads {}, which its own result writes", self.slot_name(slot));
-            self.report(
-                Diagnostic::warning(guard, message)
-                    .related(span, "this shows only from the next tick")
-                    .hint("two signals in one tick would both pass the guard; assign in <asl> to stop the second"),
-            );
-        }
-        operand
-    }
-
     /// Reports what names an agent, but only for the first of those that share the place.
     pub fn report_once(&mut self, diagnostic: Diagnostic) -> Operand {
         let is_new = self.trial.is_some() || self.cx.facts.reported.insert(diagnostic.span);
@@ -199,6 +115,18 @@ impl Body<'_, '_> {
             name,
             Diagnostic::error(span, format!("no {what} named {name}")).absence(hint),
         );
+    }
+
+    /// A text that `param` is compared with, in case that is the name which the action's signal gives.
+    pub fn check_compared(&mut self, param: &str, name: &str, span: Span) {
+        let is_first = self.locals.iter().rposition(|(local, _)| local.name == param) == Some(0);
+        let Some(kind) = self.first_param_names.filter(|_| is_first) else { return };
+        // With none declared, the signal is the author's own: a keypad has an ENTER too.
+        let Some(names) = self.cx.program.labels.get(kind) else { return };
+        if names.get(name).is_none() {
+            let warning = Diagnostic::warning(span, format!("no {kind} named {name}"));
+            self.report(warning.absence(did_you_mean(name, names.iter())));
+        }
     }
 
     pub fn check_client(&mut self, name: &str, kind: &str, span: Span) {
@@ -251,7 +179,13 @@ impl Body<'_, '_> {
 
 impl Compiler<'_> {
     pub fn note_heard(&mut self, signal: &str) {
-        self.facts.heard.insert(signal.to_owned());
+        let signal = normalized(signal);
+        self.program.signals.intern(&signal);
+        self.facts.heard.insert(signal.into_owned());
+    }
+
+    pub fn is_sent(&self, signal: &str) -> bool {
+        self.facts.signals.iter().any(|sent| sent.signal == signal)
     }
 
     pub fn note_sent(&mut self, to: &str, signal: &str, span: Span, args: Option<usize>) {

@@ -1,5 +1,6 @@
 //! From behaviours to typed bytecode. Names are resolved and types are checked on the way.
 
+mod accesses;
 mod assignment;
 mod behaviour;
 mod body;

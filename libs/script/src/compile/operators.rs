@@ -117,6 +117,7 @@ impl Body<'_, '_> {
                         self.state_named(class, name, other.span);
                     }
                 }
+                ExprKind::Name(param) => self.check_compared(param, name, other.span),
                 _ => {}
             }
         }

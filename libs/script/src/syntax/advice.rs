@@ -37,9 +37,18 @@ pub(super) fn advice(wanted: &str, before: &str, found: &str, rest: &str) -> Opt
         "AND" | "OR" | "NOT" | "LT" | "LE" | "GT" | "GE" | "EQ" | "NE" | "MOD" => {
             "operators are written in lower case"
         }
+        _ if wanted == COMMA && follows_number && rest.starts_with(is_digit) => {
+            "put commas between values, as in 1, 2; a vector is written %vec(x, y, z)"
+        }
+        _ if wanted == COMMA => {
+            "put commas between values, and text in quotes, as in 1, 'two words'"
+        }
         _ => return None,
     })
 }
+
+/// What is wanted after a value in `args="…"`.
+pub(super) const COMMA: &str = "a comma";
 
 pub(super) const NO_UNITS: &str = "numbers have no units: times are seconds, and lengths mm";
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use dramaturg_source::{Diagnostic, Diagnostics, Span};
 
-use super::advice::advice;
+use super::advice::{COMMA, advice};
 use super::{Expr, ExprKind, Part, Statement, Word};
 use crate::limits::MAX_NESTING;
 use crate::names::{continues_word, normalized, starts_word};
@@ -66,9 +66,11 @@ pub(crate) fn arguments(source: &Written, diagnostics: &mut Diagnostics) -> Vec<
     let mut parser = Parser::new(source, diagnostics);
     let mut args = Vec::new();
     while !parser.at_end() {
-        let arg = parser.expression();
-        match arg.and_then(|arg| if parser.eat(",") { Ok(arg) } else { parser.end().map(|()| arg) })
-        {
+        let arg = parser.expression().and_then(|arg| match parser.eat(",") || parser.at_end() {
+            true => Ok(arg),
+            false => parser.expected(COMMA),
+        });
+        match arg {
             Ok(arg) => args.push(arg),
             Err(Reported) => return vec![Expr { kind: ExprKind::Error, span: source.span() }],
         }

@@ -1,11 +1,13 @@
-//! The language's elements and calls, as tables. The checker and the compiler work from these.
+//! The language's elements, calls and signals, as tables. The checker and the compiler work from these.
 
 mod calls;
 mod elements;
+mod signals;
 
 pub(crate) use calls::{CALLS, Form};
 pub use elements::PART_ELEMENTS;
 pub(crate) use elements::{BEHAVIOURS, ELEMENTS};
+pub use signals::{SignalSpec, is_core_signal};
 
 use crate::Dialect;
 use crate::value::Type;
@@ -66,6 +68,8 @@ pub struct Param {
     pub name: &'static str,
     pub takes: Takes,
     pub count: Count,
+    /// The most characters that a text may have. The compiler checks what is written out.
+    pub most_chars: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +82,8 @@ pub enum Takes {
     Place,
     /// A place, the name of a group, or a list of places.
     Places,
+    /// The name of an agent or a group, written as a communique's `to` is; or a list of them.
+    Addressees,
     /// The name of a signal that the caller will be sent.
     Reply,
     /// What `<cancel>` knows a request by.
@@ -96,7 +102,7 @@ pub enum Count {
 
 impl Param {
     pub const fn new(name: &'static str, takes: Takes) -> Self {
-        Param { name, takes, count: Count::One }
+        Param { name, takes, count: Count::One, most_chars: None }
     }
 
     pub const fn of(name: &'static str, ty: Type) -> Self {
@@ -110,9 +116,27 @@ impl Param {
     pub const fn rest(self) -> Self {
         Param { count: Count::Rest, ..self }
     }
+
+    pub const fn at_most(self, chars: usize) -> Self {
+        Param { most_chars: Some(chars), ..self }
+    }
 }
 
 impl CallSpec {
+    pub const fn value(
+        name: &'static str,
+        params: &'static [Param],
+        gives: Type,
+        doc: &'static str,
+    ) -> Self {
+        CallSpec { name, params, gives: Some(gives), element: None, doc }
+    }
+
+    /// One that is also an element of the same name.
+    pub const fn effect(name: &'static str, params: &'static [Param], doc: &'static str) -> Self {
+        CallSpec { name, params, gives: None, element: Some(name), doc }
+    }
+
     /// How it is written: `%slice(from, start, end?)`.
     pub fn signature(&self) -> String {
         let params = self.params.iter().map(|param| match param.count {
@@ -170,6 +194,7 @@ impl From<&ElementSpec> for Rule {
 pub struct Vocabulary {
     pub rules: Vec<Rule>,
     pub(crate) calls: Vec<(Form, &'static CallSpec)>,
+    pub signals: Vec<&'static SignalSpec>,
     pub library: Vec<(&'static str, &'static str)>,
     pub parts: Vec<(&'static str, &'static str)>,
 }
@@ -177,6 +202,10 @@ pub struct Vocabulary {
 impl Vocabulary {
     pub fn all_calls(&self) -> impl Iterator<Item = &'static CallSpec> {
         self.calls.iter().map(|(_, spec)| *spec)
+    }
+
+    pub fn signal(&self, name: &str) -> Option<&'static SignalSpec> {
+        self.signals.iter().copied().find(|signal| signal.name == name)
     }
 
     pub(crate) fn new(dialects: &[&mut dyn Dialect]) -> Self {
@@ -202,6 +231,8 @@ impl Vocabulary {
         }));
         let library = dialects.iter().flat_map(|dialect| dialect.library()).copied().collect();
         let parts = dialects.iter().flat_map(|dialect| dialect.parts()).copied().collect();
-        Vocabulary { rules, calls, library, parts }
+        let own = dialects.iter().flat_map(|dialect| dialect.signals());
+        let signals = signals::SIGNALS.iter().chain(own).collect();
+        Vocabulary { rules, calls, signals, library, parts }
     }
 }

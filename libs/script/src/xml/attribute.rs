@@ -6,6 +6,10 @@ use super::{Element, Written};
 use crate::names::{Form, normalized};
 use crate::value::{plain_decimal, written_decimal};
 
+/// What `units="…"` may say.
+pub const MILLIMETRES_IN: [(&str, f64); 5] =
+    [("m", 1000.0), ("cm", 10.0), ("mm", 1.0), ("ft", 304.8), ("in", 25.4)];
+
 impl Written {
     /// A yes or a no, in any of its spellings.
     pub fn flag(&self, diagnostics: &mut Diagnostics) -> Option<bool> {

@@ -6,6 +6,7 @@ mod written;
 
 use dramaturg_source::Span;
 
+pub use attribute::MILLIMETRES_IN;
 pub(crate) use attribute::decimal_comma;
 pub(crate) use reader::{MAX_ATTRIBUTES, parse};
 pub use written::Written;

@@ -6,15 +6,13 @@ use dramaturg_causality::{EventId, EventKind};
 use dramaturg_script::Type;
 use dramaturg_script::names::Form;
 use dramaturg_script::program::TemplateId;
+use dramaturg_script::vocabulary::is_core_signal;
 use dramaturg_script::xml::Element;
 use dramaturg_source::{Diagnostic, Span, did_you_mean};
 
 use super::super::book::{Trait, Whom};
 use super::super::table::BUILT_IN;
 use super::{Reader, descendants};
-
-/// The engine's signals that are about the show, and not about an object. No law may hold them up.
-const RESERVED: [&str; 6] = ["START", "STOP", "RESUMED", "ERROR", "ONLINE", "OFFLINE"];
 
 impl Reader<'_, '_, '_, '_> {
     /// The events are those that are built in, those that are declared, and any effect.
@@ -38,7 +36,7 @@ impl Reader<'_, '_, '_, '_> {
             let Some((name, span)) = self.event_name(effect, "event") else { continue };
             self.intern(&name);
             let signals = &self.cx.program().signals;
-            if signals.get(&name).is_none() && !heard.contains(&*name) {
+            if signals.get(&name).is_none() {
                 let hint = did_you_mean(&name, signals.iter());
                 let warning =
                     Diagnostic::warning(span, format!("no action takes the signal {name}"));
@@ -50,7 +48,8 @@ impl Reader<'_, '_, '_, '_> {
 
     fn event_name(&mut self, element: &Element, attribute: &str) -> Option<(String, Span)> {
         let (name, span) = self.name(element, attribute, Form::Label)?;
-        if RESERVED.contains(&&*name) {
+        // They are about the show, and not about an object. No law may hold them up.
+        if is_core_signal(&name) {
             self.error(
                 span,
                 format!("{name} is the engine's own signal, and cannot be an event"),

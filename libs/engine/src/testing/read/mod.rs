@@ -6,7 +6,7 @@ mod table;
 
 use std::collections::BTreeMap;
 
-use dramaturg_script::names::{Form, SYSTEM};
+use dramaturg_script::names::{Form, SYSTEM, normalized};
 use dramaturg_script::vocabulary::Table;
 use dramaturg_script::xml::{Element, Written};
 use dramaturg_script::{Context, Dialect, Type, Value};
@@ -168,7 +168,7 @@ impl Reading<'_, '_, '_, '_> {
         let source = self.context.source(&path, text.clone());
         let mut diagnostics: Diagnostics = std::mem::take(self.context.diagnostics());
         let program = self.context.program();
-        let prompts = lines::read_lines((program, &|_| false), (source, &text), &mut diagnostics);
+        let prompts = lines::read_lines(program, (source, &text), &mut diagnostics);
         let is_long = prompts.last().is_some_and(|it| it.0.0 as f64 / program.rate > LONGEST_TEST);
         *self.context.diagnostics() = diagnostics;
         match is_long {
@@ -295,7 +295,9 @@ impl Reading<'_, '_, '_, '_> {
         if signals.get(&name).is_none() {
             let warning =
                 Diagnostic::warning(written.span(), format!("no action takes the signal {name}"));
-            let warning = warning.maybe_hint(did_you_mean(&name, signals.iter()));
+            let from_engine = self.context.vocabulary().signals.iter().map(|it| it.name);
+            let known = signals.iter().chain(from_engine.map(|name| -> &str { name }));
+            let warning = warning.maybe_hint(did_you_mean(&name, known));
             self.context.diagnostics().push(warning);
         }
         Some(name)
@@ -338,7 +340,10 @@ impl Reading<'_, '_, '_, '_> {
                 .error(element.span, format!("<{}> needs exactly one of {choices}", element.name));
         };
         // A misspelt name would make a <never> that cannot fail.
-        if sort == "signal" && !written.contains('*') {
+        if sort == "signal"
+            && !written.contains('*')
+            && !self.context.is_ever_sent(&normalized(written.trim()))
+        {
             self.known_signal(written);
         }
         let from = element.get("from");

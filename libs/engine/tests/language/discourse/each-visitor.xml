@@ -7,8 +7,8 @@
   </agent>
   <agent name="Guide">
     <action signal="START">
-      <say line="hello" args="'{{2} chalk'" to="Guest2"/>
-      <say line="hello" args="'you'" to="[Guest1]"/>
+      <say line="hello" args="'{{2} chalk'" to="Guest{= 1 + 1}"/>
+      <say line="hello" args="'you'" to="{= [Guest1]}"/>
       <say line="hello" args="'all'" to="Guest"/>
       <say line="hello" args="1" to="Guide"/>
     </action>

@@ -10,7 +10,7 @@
     <var name="height" value="0"/>
     <var name="lamps" value="['Lamp3', 'Lamp1', 'Nobody']"/>
     <action signal="DAY"><enable process="growth"/></action>
-    <action signal="NIGHT"><asl>%disableProcess('growth');</asl></action>
+    <action signal="NIGHT"><asl>%disable('growth');</asl></action>
     <action signal="TELL"><asl>%log('{@height} {= %activeProcesses()}');</asl></action>
   </agent>
 </show>
