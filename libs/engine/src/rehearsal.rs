@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dramaturg_ape::Service;
-use dramaturg_causality::Sample;
-use dramaturg_world::{Command, Input, Outcome, Output, RequestId, Tick, ticks_in};
+use dramaturg_world::{Command, Input, Outcome, Output, Request, RequestId, Tick, ticks_in};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::story::MEDIATOR;
-use crate::{Calendar, Engine, Show};
+use crate::{Asking, Calendar, Engine, Show};
 
 const MINUTE_MS: i64 = 60_000;
 
@@ -130,8 +129,8 @@ impl Rehearsal {
         self.engine.skip_idle(until.min(next_input).min(next_minute));
     }
 
-    /// Runs a tick. Commands finish, and an APE and the causal engine answer, at once, as the next
-    /// tick will hear. No other service is there.
+    /// Runs a tick. Commands finish, and an APE, the causal engine and the mediator answer, at once,
+    /// as the next tick will hear. No other service is there.
     pub fn tick(&mut self) -> Output {
         self.tick_leaving(|_| false)
     }
@@ -171,28 +170,29 @@ impl Rehearsal {
         }
         for (request, asking) in output.requests.iter().zip(self.engine.askings(&output.requests)) {
             let lateness = self.lateness(request.id, (Awaited::Services, output.tick));
-            let Some(seconds) = lateness.filter(|_| !answered(request.id)) else {
-                continue;
-            };
-            if let Some(verdict) = self.engine.sample(request.id).map(Sample::judge) {
-                let outcome = verdict.map_or_else(
-                    |why| Outcome::Failed(why.to_string()),
-                    |verdict| Outcome::Ok(Some(verdict.into_value())),
-                );
+            if let Some(seconds) = lateness.filter(|_| !answered(request.id)) {
+                let outcome = self.stand_in(request, asking).unwrap_or_else(Outcome::Failed);
                 self.reply(output.tick, seconds, request.id, outcome);
-                continue;
             }
-            if let Some(script) =
-                self.engine.show().script().filter(|_| &*request.service == MEDIATOR)
-            {
-                self.reply(output.tick, seconds, request.id, script.rehearse(&request.args));
-                continue;
-            }
+        }
+    }
+
+    /// What the service that a request is for would answer.
+    fn stand_in(
+        &self,
+        request: &Request,
+        asking: Option<Result<Asking, String>>,
+    ) -> Result<Outcome, String> {
+        let show = self.engine.show();
+        if let Some(sample) = self.engine.sample(request.id) {
+            let verdict = sample.judge().map_err(|why| why.to_string())?;
+            Ok(Outcome::Ok(Some(verdict.into_value())))
+        } else if let Some(script) = show.script().filter(|_| &*request.service == MEDIATOR) {
+            Ok(script.rehearse(&request.args))
+        } else {
             let asking =
-                asking.unwrap_or_else(|| Err(format!("no service offers {}", request.service)));
-            let set = &self.engine.show().set;
-            let outcome = asking.and_then(|it| Ok(it.outcome(set.rehearse(&it.question)?)));
-            self.reply(output.tick, seconds, request.id, outcome.unwrap_or_else(Outcome::Failed));
+                asking.ok_or_else(|| format!("no service offers {}", request.service))??;
+            Ok(asking.outcome(show.set.rehearse(&asking.question)?))
         }
     }
 

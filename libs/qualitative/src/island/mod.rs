@@ -17,9 +17,9 @@ use dramaturg_script::program::AgentId;
 use dramaturg_world::{Stage, View};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::parts::{Pace, Parts};
+pub(crate) use self::parts::Parts;
 pub(crate) use self::settle::Laws;
-pub(crate) use self::step::Trouble;
+pub(crate) use self::step::{Pace, Trouble};
 use crate::model::{Condition, Quantity, Role, Rule, Source, VariableId};
 use crate::term::{Frame, number_for};
 

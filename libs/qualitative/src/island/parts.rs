@@ -2,22 +2,14 @@
 
 use dramaturg_world::View;
 
-use super::step::Advance;
-use super::{Change, Island, Laws, Scratch, Trouble};
+use super::step::{Advance, Pace};
+use super::{Change, Island, Scratch, Trouble};
 
 /// With fewer moving in the last tick, about a fifth of a ms, waking a thread would gain nothing.
 const WORTH_SHARING: usize = 100;
 
 /// There are enough to keep a few cores evenly busy.
 const PARTS: usize = 8;
-
-/// What every island is given in one tick.
-#[derive(Clone, Copy)]
-pub(crate) struct Pace<'a> {
-    pub laws: Laws<'a>,
-    pub seconds: f64,
-    pub max_steps: usize,
-}
 
 /// Working space for some islands, and what has come of their tick.
 #[derive(Clone, Default)]
@@ -53,9 +45,8 @@ impl Parts {
 
 impl Part {
     fn advance(&mut self, first: usize, islands: &mut [Island], pace: Pace, view: View) {
-        let Pace { laws, seconds, max_steps } = pace;
         let (scratch, changes) = (&mut self.scratch, &mut self.changes);
-        let mut tick = Advance { laws, seconds, max_steps, scratch, changes };
+        let mut tick = Advance { pace, scratch, changes };
         for (island, at) in islands.iter_mut().zip(first..) {
             island.load(view);
             if !island.is_at_rest() {

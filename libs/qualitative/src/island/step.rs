@@ -82,29 +82,35 @@ pub(crate) enum Trouble {
     TooFast(u32),
 }
 
-/// An island's tick, and where its work goes.
-pub(crate) struct Advance<'a> {
+/// What every island is given in one tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Pace<'a> {
     pub laws: Laws<'a>,
     pub seconds: f64,
     pub max_steps: usize,
+}
+
+/// An island's tick, and where its work goes.
+pub(crate) struct Advance<'a> {
+    pub pace: Pace<'a>,
     pub scratch: &'a mut Scratch,
     pub changes: &'a mut Vec<Change>,
 }
 
 impl Island {
     pub fn advance(&mut self, tick: &mut Advance) -> Result<(), Trouble> {
-        let rules = tick.laws.rules;
+        let Pace { laws: Laws { rules, .. }, seconds, max_steps } = tick.pace;
         if !self.is_settled {
             self.settle_at((0.0, 0.0), tick)?;
         }
-        let (mut now, mut length, mut steps, mut retries) = (0.0, tick.seconds, 0, 0);
-        while now < tick.seconds && !self.is_at_rest {
-            if steps == tick.max_steps {
+        let (mut now, mut length, mut steps, mut retries) = (0.0, seconds, 0, 0);
+        while now < seconds && !self.is_at_rest {
+            if steps == max_steps {
                 self.settle_at((now, now), tick)?;
                 return Err(Trouble::TooFast(self.fastest(rules)));
             }
             steps += 1;
-            let left = tick.seconds - now;
+            let left = seconds - now;
             length = length.min(left);
             self.try_step(length, rules, tick.scratch);
 
@@ -121,7 +127,7 @@ impl Island {
             }
 
             let taken = length * self.stop_at_limit(rules, tick.scratch);
-            let end = if taken == left { tick.seconds } else { now + taken };
+            let end = if taken == left { seconds } else { now + taken };
             if self.settle_at((now, end), tick)? {
                 break;
             }
@@ -132,12 +138,13 @@ impl Island {
 
     /// Says whether a landmark asks for a pause.
     fn settle_at(&mut self, step: (f64, f64), tick: &mut Advance) -> Result<bool, Trouble> {
-        self.settle(tick.laws, &mut tick.scratch.flows);
+        let laws = tick.pace.laws;
+        self.settle(laws, &mut tick.scratch.flows);
         if !self.rates.iter().chain(&self.values[..self.changing]).all(|n| n.is_finite()) {
             self.is_settled = false;
-            return Err(self.not_finite(tick.laws.rules));
+            return Err(self.not_finite(laws.rules));
         }
-        Ok(self.announce(tick.laws.rules, step, tick.changes))
+        Ok(self.announce(laws.rules, step, tick.changes))
     }
 
     /// Leaves the island at the step's end.
