@@ -13,6 +13,7 @@ use crate::sound;
 #[derive(clap::Args)]
 pub struct Args {
     /// A show's file, or a folder with show.xml. Its tests are checked too
+    #[arg(env = "DRAMATURG_SHOW")]
     show: PathBuf,
     /// Print a JSON line for each error and warning
     #[arg(long, env = "DRAMATURG_JSON")]

@@ -1,10 +1,10 @@
 //! The pages: their flags, and `dramaturg serve console`.
 
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
+use clap::builder::NonEmptyStringValueParser;
 use dramaturg_bus::Bus;
 use dramaturg_console::{Assets, Config, Console};
 use dramaturg_engine::Show;
@@ -13,15 +13,17 @@ use dramaturg_service::{Access, Identity, Listener, Service};
 
 use crate::devices::Room;
 use crate::failure::Failure;
+use crate::lab::Member;
 use crate::load::{self, Folder};
-use crate::run::{address, runtime};
+use crate::runtime::runtime;
 use crate::signals::Signals;
+use crate::values::address;
 
 #[derive(clap::Args)]
 #[group(id = "pages")]
 pub struct Flags {
     /// Serve no console. The stage, the operator's page and the show's own pages still work
-    #[arg(long, env = "DRAMATURG_HEADLESS", value_parser = BoolishValueParser::new())]
+    #[arg(long, env = "DRAMATURG_HEADLESS")]
     headless: bool,
 
     /// The author's token, which allows everything; needed off loopback. Other users can see a flag,
@@ -89,13 +91,8 @@ impl Flags {
 
 #[derive(clap::Args)]
 pub struct ServeArgs {
-    /// A file, or a folder with show.xml: the same show that the story engine has
-    #[arg(env = "DRAMATURG_SHOW")]
-    show: PathBuf,
-
-    /// The NATS server that the show is on, such as nats://127.0.0.1:4222
-    #[arg(long, env = "DRAMATURG_BUS", value_name = "URL", hide_env_values = true)]
-    bus: String,
+    #[command(flatten)]
+    member: Member,
 
     /// Where the pages are. Port 0 takes any free one
     #[arg(long, env = "DRAMATURG_LISTEN", value_name = "HOST:PORT")]
@@ -110,15 +107,15 @@ pub struct ServeArgs {
 }
 
 pub fn serve(args: &ServeArgs) -> Result<(), Failure> {
-    let (show, runtime) = (load::show(&args.show)?, runtime()?);
+    let (show, runtime) = (load::show(&args.member.show)?, runtime()?);
     let served = runtime.block_on(async {
         let mut signals = Signals::listen().map_err(Failure::no)?;
         let _telemetry = Telemetry::start("console").map_err(Failure::bad_input)?;
         let listener = Listener::bind(args.listen, args.flags.access()?).await;
         let listener = listener.map_err(Failure::bad_input)?;
-        let bus = crate::bus::wait_for(&args.bus, &mut signals).await?;
+        let bus = crate::bus::wait_for(&args.member.bus, &mut signals).await?;
         signals.heed(&bus, "console", Some(show.name())).await?;
-        let console = args.flags.console(&args.show, &show, &args.room, &bus)?;
+        let console = args.flags.console(&args.member.show, &show, &args.room, &bus)?;
         let identity = Identity::new("console", "Serves a show's pages").with("show", show.name());
         let _service = Service::announce(&bus, identity).await.map_err(Failure::no_answer)?;
         eprintln!("the console of {} is at {}", show.name(), listener.url());

@@ -14,6 +14,7 @@ use crate::load;
 #[derive(clap::Args)]
 pub struct Args {
     /// A show's file, or a folder with show.xml
+    #[arg(env = "DRAMATURG_SHOW")]
     show: PathBuf,
     /// Only the parts of the scene that this agent has a quantity in
     #[arg(long, env = "DRAMATURG_AGENT")]

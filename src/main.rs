@@ -1,4 +1,4 @@
-//! The command line: a file for each subcommand, and no logic.
+//! The command line: a file for each subcommand, some for what they share, and no logic.
 
 // Only this crate prints.
 #![allow(clippy::print_stdout, clippy::print_stderr)]
@@ -11,14 +11,19 @@ mod console;
 mod devices;
 mod envision;
 mod failure;
+mod lab;
 mod load;
 mod lsp;
 mod manual;
 mod new;
 mod plan;
+mod printer;
 mod progress;
+mod rehearsal;
+mod remote;
 mod replay;
 mod run;
+mod runtime;
 mod scene;
 mod schema;
 mod send;
@@ -33,6 +38,7 @@ mod systemd;
 mod test;
 mod tls;
 mod train;
+mod values;
 mod verify;
 mod why;
 mod worker;
@@ -44,9 +50,18 @@ use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::failure::Failure;
 
+const CONVENTIONS: &str = "\
+A TIME is seconds, or has units: 90s, 10m, 7d. A command's --help names each flag's variable.
+
+Exit status:
+  0  Success
+  1  A true \"no\": a failed test, an exception, no plan, a stranded story
+  2  Input that did not load, or a mistake in the command line
+  3  No answer within a limit";
+
 /// A story engine for interactive spaces.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = CONVENTIONS)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

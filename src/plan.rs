@@ -15,7 +15,7 @@ use dramaturg_plot::{Budget, Course, Halt, MAX_VARIANTS, Plot, Premise, Structur
 use crate::failure::Failure;
 use crate::load;
 use crate::progress::Progress;
-use crate::run::seconds;
+use crate::values::{memory, seconds};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -63,13 +63,6 @@ pub struct Args {
     /// Breaks ties, so another may give another plan
     #[arg(long, env = "DRAMATURG_SEED", help_heading = "Limits", default_value_t = 0)]
     seed: u64,
-}
-
-/// Other planners take a bare number as megabytes, so it is not taken as bytes.
-pub fn memory(text: &str) -> Result<usize, &'static str> {
-    let size = text.parse::<ByteSize>().ok().filter(|_| text.parse::<f64>().is_err());
-    let size = size.ok_or("write a size with its unit, such as 500MB or 4GiB")?;
-    Ok(usize::try_from(size.as_u64()).unwrap_or(usize::MAX))
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {

@@ -12,8 +12,8 @@ use dramaturg_story::{Folder, ReplicaError, fetch_journal};
 
 use crate::failure::Failure;
 use crate::progress::Progress;
-use crate::run::runtime;
-use crate::{bus, send};
+use crate::runtime::runtime;
+use crate::{bus, remote};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,7 +38,7 @@ pub struct Args {
     to_tick: Option<u64>,
 
     /// End with a line that has every agent's variables
-    #[arg(long, env = "DRAMATURG_STATE", value_parser = clap::builder::BoolishValueParser::new())]
+    #[arg(long, env = "DRAMATURG_STATE")]
     state: bool,
 
     /// Print nothing, and write these ticks as a test, to a new file such as tests/jam.test.xml
@@ -128,7 +128,7 @@ fn save_test(
 fn fetch(url: &str, show: &Option<String>) -> Result<Box<dyn Archive>, Failure> {
     runtime()?.block_on(async {
         let bus = bus::connect(url).await?;
-        let show = send::show_on(&bus, show.clone()).await?;
+        let show = remote::show_on(&bus, show.clone()).await?;
         match fetch_journal(&bus, &show).await {
             Ok(files) => Ok(Box::new(files) as _),
             Err(ReplicaError::Bus(why)) if why.is_transient() => Err(Failure::no_answer(why)),

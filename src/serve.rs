@@ -6,6 +6,7 @@ use std::time::Duration;
 use dramaturg_ape::Scenery;
 
 use crate::failure::Failure;
+use crate::values::{memory, seconds};
 use crate::{run, scene, worker};
 
 #[derive(clap::Args)]
@@ -43,12 +44,12 @@ struct PlannerArgs {
 
     /// The longest that one call may search
     #[arg(long, env = "DRAMATURG_TIMEOUT", value_name = "TIME")]
-    #[arg(default_value = "60s", value_parser = run::seconds)]
+    #[arg(default_value = "60s", value_parser = seconds)]
     timeout: Duration,
 
     /// The most that one call's search may hold
     #[arg(long, env = "DRAMATURG_MEMORY", value_name = "SIZE")]
-    #[arg(default_value = "1GiB", value_parser = crate::plan::memory)]
+    #[arg(default_value = "1GiB", value_parser = memory)]
     memory: usize,
 }
 

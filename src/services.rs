@@ -3,12 +3,13 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use clap::builder::BoolishValueParser;
 use dramaturg_service::{Capability, Instance, discover};
 
 use crate::bus;
 use crate::failure::Failure;
-use crate::run::{plain, runtime, seconds};
+use crate::printer::plain;
+use crate::runtime::runtime;
+use crate::values::seconds;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,7 +22,7 @@ pub struct Args {
     bus: String,
 
     /// Print a JSON line for each replica
-    #[arg(long, env = "DRAMATURG_JSON", value_parser = BoolishValueParser::new())]
+    #[arg(long, env = "DRAMATURG_JSON")]
     json: bool,
 
     /// How long to listen for answers

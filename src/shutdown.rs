@@ -7,7 +7,9 @@ use dramaturg_service::shutdown::{self, Outcome, STAGES};
 
 use crate::bus;
 use crate::failure::Failure;
-use crate::run::{plain, runtime, seconds};
+use crate::printer::plain;
+use crate::runtime::runtime;
+use crate::values::seconds;
 
 #[derive(clap::Args)]
 pub struct Args {

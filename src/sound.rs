@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use dramaturg_bus::Bus;
@@ -12,8 +12,10 @@ use dramaturg_sound::{Live, Media, Output, Recording, Stage};
 use dramaturg_story::Reporter;
 
 use crate::failure::Failure;
+use crate::lab::Member;
 use crate::load::{self, Folder};
-use crate::run::{Printer, plain, runtime};
+use crate::printer::{Printer, plain};
+use crate::runtime::runtime;
 use crate::signals::Signals;
 
 /// What `--sound` says to leave a room to another process.
@@ -182,20 +184,15 @@ impl Rooms {
 
 #[derive(clap::Args)]
 pub struct ServeArgs {
-    /// A file, or a folder with show.xml, with its sounds beside it
-    #[arg(env = "DRAMATURG_SHOW")]
-    show: PathBuf,
-
-    /// The NATS server that the show is on, such as nats://127.0.0.1:4222
-    #[arg(long, env = "DRAMATURG_BUS", value_name = "URL", hide_env_values = true)]
-    bus: String,
+    #[command(flatten)]
+    member: Member,
 
     #[command(flatten)]
     flags: Flags,
 }
 
 pub fn serve(args: &ServeArgs) -> Result<(), Failure> {
-    let show = load::show(&args.show)?;
+    let show = load::show(&args.member.show)?;
     if show.rooms().is_empty() {
         return Err(Failure::bad_input("this show has no <sound>"));
     }
@@ -203,9 +200,10 @@ pub fn serve(args: &ServeArgs) -> Result<(), Failure> {
     let served = runtime.block_on(async {
         let mut signals = Signals::listen().map_err(Failure::no)?;
         let (bus, reporter) =
-            (crate::bus::wait_for(&args.bus, &mut signals).await?, printer.reporter());
+            (crate::bus::wait_for(&args.member.bus, &mut signals).await?, printer.reporter());
         signals.heed(&bus, "sound", Some(show.name())).await?;
-        let playing = Playing { show: &show, path: &args.show, flags: &args.flags, bus: &bus };
+        let playing =
+            Playing { show: &show, path: &args.member.show, flags: &args.flags, bus: &bus };
         let rooms = playing.start(true, |_| false, &reporter).await?;
         let identity = Identity::new("sound", "Plays a show's sound").with("show", show.name());
         let _service = Service::announce(&bus, identity).await.map_err(Failure::no_answer)?;

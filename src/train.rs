@@ -14,7 +14,7 @@ use serde_json::json;
 use crate::failure::Failure;
 use crate::load;
 use crate::progress::Progress;
-use crate::sim::up_to;
+use crate::values::up_to;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,13 +24,13 @@ pub struct Args {
     #[arg(long, value_name = "FILE", env = "DRAMATURG_OUT")]
     out: Option<PathBuf>,
     /// The columns that the net is given [default: all the others]
-    #[arg(long, value_name = "A,B", value_delimiter = ',', env = "DRAMATURG_INPUTS")]
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', env = "DRAMATURG_INPUTS")]
     inputs: Vec<String>,
     /// The columns that it learns to give [default: the last]
-    #[arg(long, value_name = "A,B", value_delimiter = ',', env = "DRAMATURG_OUTPUTS")]
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', env = "DRAMATURG_OUTPUTS")]
     outputs: Vec<String>,
     /// Columns whose numbers are only labels
-    #[arg(long, value_name = "A,B", value_delimiter = ',', env = "DRAMATURG_TEXT")]
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', env = "DRAMATURG_TEXT")]
     text: Vec<String>,
     /// Hidden units
     #[arg(long, value_name = "N", default_value_t = DEFAULT_HIDDEN, env = "DRAMATURG_HIDDEN")]
@@ -51,10 +51,10 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), env = "DRAMATURG_EPOCHS")]
     epochs: Option<u32>,
     /// The learning rate at the start
-    #[arg(long, value_name = "R", default_value_t = DEFAULT_RATE, value_parser = up_to::<1>, env = "DRAMATURG_RATE")]
+    #[arg(long, default_value_t = DEFAULT_RATE, value_parser = up_to::<1>, env = "DRAMATURG_RATE")]
     rate: f64,
     /// The seed of the first weights, the order of rows, and what is held out
-    #[arg(long, value_name = "S", default_value_t = 0, env = "DRAMATURG_SEED")]
+    #[arg(long, default_value_t = 0, env = "DRAMATURG_SEED")]
     seed: u64,
     /// Print a JSON line for each output's scores
     #[arg(long, env = "DRAMATURG_JSON")]

@@ -8,8 +8,8 @@ use dramaturg_engine::{Move, Show, Verdict, lines, verify};
 
 use crate::failure::Failure;
 use crate::progress::Progress;
-use crate::run::seconds;
-use crate::{load, sim};
+use crate::values::seconds;
+use crate::{load, rehearsal};
 
 /// Each position that has been seen is kept, at about a hundred bytes.
 const MAX_POSITIONS: usize = 10_000_000;
@@ -17,6 +17,7 @@ const MAX_POSITIONS: usize = 10_000_000;
 #[derive(clap::Args)]
 pub struct Args {
     /// A show's file, or a folder with show.xml
+    #[arg(env = "DRAMATURG_SHOW")]
     show: PathBuf,
     /// Inputs that begin the story, as for `sim`, if it does not begin by itself
     #[arg(long, value_name = "FILE", env = "DRAMATURG_INPUT")]
@@ -28,7 +29,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let show = load::show(&args.show)?;
-    let opening = args.input.as_deref().map(|path| sim::read_inputs(&show, path)).transpose()?;
+    let opening =
+        args.input.as_deref().map(|path| rehearsal::read_inputs(&show, path)).transpose()?;
     let opening = opening.into_iter().flatten().map(|(tick, it)| Some((tick, it.into_input()?)));
     let opening: Vec<_> = (opening.collect::<Option<_>>())
         .ok_or_else(|| Failure::bad_input("verify takes no \"slow\" lines"))?;

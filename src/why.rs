@@ -4,11 +4,12 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use dramaturg_engine::{Inquiry, Output, Rehearsal, Tick};
+use dramaturg_engine::{Inquiry, Output, Tick};
 use dramaturg_live::{Step, replay_with_signals};
 
 use crate::failure::Failure;
-use crate::{load, replay, sim};
+use crate::printer::plain;
+use crate::{load, rehearsal, replay};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,16 +17,13 @@ pub struct Args {
     source: PathBuf,
     /// Whom the signal was for, or * for anyone
     agent: String,
+    /// The signal's name
     signal: String,
     /// How many ticks of a show to run
     #[arg(long, value_name = "N", env = "DRAMATURG_TICKS")]
     ticks: Option<u64>,
-    /// The show's inputs, as for `sim`
-    #[arg(long, value_name = "FILE", env = "DRAMATURG_INPUT", requires = "ticks")]
-    input: Option<PathBuf>,
-    /// The seed of the show's random numbers
-    #[arg(long, value_name = "S", default_value_t = 0, env = "DRAMATURG_SEED")]
-    seed: u64,
+    #[command(flatten)]
+    rehearsal: rehearsal::Flags,
     /// Print a JSON line for each chain
     #[arg(long, env = "DRAMATURG_JSON")]
     json: bool,
@@ -40,7 +38,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         written = inquiry.see(output).into_iter().try_for_each(|chain| {
             found = true;
             let text = if args.json { chain.to_json().to_string() } else { chain.to_string() };
-            text.lines().try_for_each(|line| writeln!(out, "{}", crate::run::plain(line)))
+            text.lines().try_for_each(|line| writeln!(out, "{}", plain(line)))
         });
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
@@ -52,20 +50,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if found {
         return Ok(());
     }
-    inquiry
-        .notes()
-        .iter()
-        .for_each(|(tick, note)| eprintln!("tick {tick}: {}", crate::run::plain(note)));
+    inquiry.notes().iter().for_each(|(tick, note)| eprintln!("tick {tick}: {}", plain(note)));
     Err(Failure::no(format!("{} never got {}", args.agent, args.signal)))
 }
 
 fn rehearse(args: &Args, end: Tick, see: See) -> Result<(), Failure> {
-    let show = load::show(&args.source)?;
-    let inputs = args.input.as_deref().map(|path| sim::read_inputs(&show, path)).transpose()?;
-    let start = show.calendar().default_start();
-    let mut rehearsal = Rehearsal::new(show, args.seed, start);
+    let mut rehearsal = args.rehearsal.prepare(load::show(&args.source)?)?;
     rehearsal.engine.observe_signals(true);
-    inputs.into_iter().flatten().for_each(|(tick, input)| rehearsal.schedule(tick, input));
     while rehearsal.engine.next_tick() < end
         && !rehearsal.engine.is_stopped()
         && see(&rehearsal.tick()).is_continue()
@@ -76,7 +67,7 @@ fn rehearse(args: &Args, end: Tick, see: See) -> Result<(), Failure> {
 }
 
 fn recall(args: &Args, see: See) -> Result<(), Failure> {
-    if args.source.is_file() || args.source.join("show.xml").exists() {
+    if args.source.is_file() || args.source.join(load::MAIN_FILE).exists() {
         return Err(Failure::bad_input("this is a show: say how many --ticks of it to run"));
     }
     let folder = replay::open(&args.source)?;

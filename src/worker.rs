@@ -1,16 +1,15 @@
 //! What the stateless services of `serve` share: their flags, and a life from start to drain.
 
-use std::net::SocketAddr;
 use std::num::NonZeroUsize;
 
-use clap::builder::NonEmptyStringValueParser;
 use dramaturg_bus::Bus;
 use dramaturg_service::telemetry::Telemetry;
-use dramaturg_service::{Access, Listener, Offering, Threads, Worker};
+use dramaturg_service::{Offering, Threads, Worker};
 
 use crate::bus;
 use crate::failure::Failure;
-use crate::run::{address, runtime};
+use crate::lab::Listening;
+use crate::runtime::runtime;
 use crate::signals::Signals;
 
 #[derive(clap::Args)]
@@ -20,22 +19,12 @@ pub struct Args {
     #[arg(long, env = "DRAMATURG_BUS", value_name = "URL", hide_env_values = true)]
     bus: Option<String>,
 
-    /// Where gRPC, /health and /metrics answer. Port 0 takes any free one
-    #[arg(long, env = "DRAMATURG_LISTEN", value_name = "HOST:PORT")]
-    #[arg(default_value = "127.0.0.1:0", value_parser = address)]
-    listen: SocketAddr,
-
-    /// What callers must give; needed off loopback. Other users can see a flag, but not a variable
-    #[arg(long, env = "DRAMATURG_TOKEN", hide_env_values = true)]
-    #[arg(value_parser = NonEmptyStringValueParser::new())]
-    token: Option<String>,
+    #[command(flatten)]
+    listening: Listening,
 
     /// How many calls to work on at once [default: one for each core]
     #[arg(long, env = "DRAMATURG_THREADS", value_name = "N")]
     threads: Option<NonZeroUsize>,
-
-    #[command(flatten)]
-    tls: crate::tls::Flags,
 }
 
 /// Serves what `offering` makes until Ctrl-C or SIGTERM, and then finishes the calls in hand.
@@ -48,9 +37,7 @@ pub fn serve(
     let served = runtime.block_on(async {
         let mut signals = Signals::listen().map_err(Failure::no)?;
         let _telemetry = Telemetry::start(name).map_err(Failure::bad_input)?;
-        let (token, certificate) = (args.token.clone(), args.tls.certificate()?);
-        let access = Access { token, certificate, ..Access::default() };
-        let listener = Listener::bind(args.listen, access).await.map_err(Failure::bad_input)?;
+        let listener = args.listening.bind().await?;
         let bus = match &args.bus {
             Some(url) => bus::wait_for(url, &mut signals).await?,
             None => Bus::in_process(),

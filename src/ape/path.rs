@@ -27,14 +27,14 @@ pub struct Args {
     #[arg(long, env = "DRAMATURG_SLOPE", value_name = "DEGREES", default_value_t = 45.0)]
     slope: f64,
     /// Go through the air or the water, as a ball of that radius
-    #[arg(long, env = "DRAMATURG_FLY")]
-    fly: bool,
+    #[arg(long, env = "DRAMATURG_FLIES")]
+    flies: bool,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let &Args { radius, height, slope, .. } = args;
     let (model, mut finder) = (crate::scene::read(&args.common.scene)?, Pathfinder::default());
-    if args.fly {
+    if args.flies {
         let (scene, flier) = (Scene::new(&model), Flier { radius, bounds: None });
         let space = scene.alone();
         return answer(&args.common, |from, to| finder.fly(&space, &flier, from, to));

@@ -1,6 +1,7 @@
 //! `dramaturg ape ray`.
 
 use std::fmt;
+use std::time::Duration;
 
 use dramaturg_geometry::{Flight, Hit, Point, Scene, Trajectory};
 use serde::Serialize;
@@ -8,6 +9,7 @@ use serde::Serialize;
 use super::queries::{Answered, Query};
 use super::{Common, Ignored, brief, brief_point, point};
 use crate::failure::Failure;
+use crate::values::seconds;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -18,8 +20,8 @@ pub struct Args {
     #[arg(long, env = "DRAMATURG_RADIUS", default_value_t = 0.0)]
     radius: f64,
     /// Stop after this many objects
-    #[arg(long, env = "DRAMATURG_MAX_HITS", value_name = "COUNT")]
-    max_hits: Option<usize>,
+    #[arg(long, env = "DRAMATURG_HITS", value_name = "N")]
+    hits: Option<usize>,
     #[command(flatten)]
     ignored: Ignored,
     /// Throw at this velocity, in units a second, in place of --to
@@ -34,14 +36,15 @@ pub struct Args {
     #[arg(long, env = "DRAMATURG_DRAG", default_value_t = 0.0, help_heading = "A throw")]
     drag: f64,
     /// How long it flies
-    #[arg(long, env = "DRAMATURG_DURATION", value_name = "SECONDS", default_value_t = 10.0)]
+    #[arg(long, env = "DRAMATURG_TIME", default_value = "10s", value_parser = seconds)]
     #[arg(help_heading = "A throw")]
-    duration: f64,
+    time: Duration,
 }
 
 impl Args {
     fn flight(&self, query: &Query) -> Answered<Flight> {
-        let (from, &Args { gravity, drag, duration, .. }) = (query.from, self);
+        let (from, &Args { gravity, drag, .. }) = (query.from, self);
+        let duration = self.time.as_secs_f64();
         match (query.to, query.velocity.or(self.velocity)) {
             (Some(_), Some(_)) => Err("a query has an end or a velocity, and not both".into()),
             (_, Some(velocity)) => Ok(Flight::Arc { from, velocity, gravity, drag, duration }),
@@ -56,7 +59,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let space = scene.alone();
     args.common.answer(|query| {
         let flight = args.flight(query)?;
-        let shot = Trajectory { flight, radius: args.radius, max_hits: args.max_hits };
+        let shot = Trajectory { flight, radius: args.radius, max_hits: args.hits };
         let hits = space.trace(&shot, &ignore)?.into_iter();
         let struck = |Hit { object, distance, point, normal, time, .. }| {
             let time = matches!(flight, Flight::Arc { .. }).then_some(time);

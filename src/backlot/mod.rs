@@ -35,6 +35,7 @@ enum Command {
     List,
     /// Say what a part does and what it takes, with an example
     Describe {
+        /// The part's name
         part: String,
         /// Print its XML instead
         #[arg(long, env = "DRAMATURG_SOURCE")]
@@ -42,6 +43,7 @@ enum Command {
     },
     /// Put a part's example in a new file of a show, and include that
     Add {
+        /// The part's name
         part: String,
         /// The show [default: as --show]
         #[arg(value_name = "SHOW")]

@@ -1,24 +1,23 @@
 //! Bridges within `run`, and `serve bridge`.
 
 use std::collections::BTreeSet;
-use std::net::SocketAddr;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::builder::NonEmptyStringValueParser;
 use dramaturg_bridge::{Bridge, Config, Report};
 use dramaturg_bus::Bus;
 use dramaturg_devices::{DEFAULT_BRIDGE, Devices};
 use dramaturg_engine::Show;
+use dramaturg_service::discover;
 use dramaturg_service::telemetry::Telemetry;
-use dramaturg_service::{Access, Listener, discover};
 use dramaturg_story::Reporter;
 use tokio::sync::watch;
 
 use super::{Mocks, Room};
 use crate::failure::Failure;
-use crate::run::{Printer, address, runtime};
+use crate::lab::{Listening, Member};
+use crate::printer::Printer;
+use crate::runtime::runtime;
 use crate::signals::Signals;
 use crate::{bus, load};
 
@@ -129,53 +128,37 @@ async fn is_served(bus: &Bus, show: &Show) -> bool {
 
 #[derive(clap::Args)]
 pub struct ServeArgs {
-    /// A file, or a folder with show.xml: the same show that the story engine has
-    #[arg(env = "DRAMATURG_SHOW")]
-    show: PathBuf,
-
-    /// The NATS server that the show is on, such as nats://127.0.0.1:4222
-    #[arg(long, env = "DRAMATURG_BUS", value_name = "URL", hide_env_values = true)]
-    bus: String,
+    #[command(flatten)]
+    member: Member,
 
     /// Serve the devices whose bridge= is this
-    #[arg(long, env = "DRAMATURG_BRIDGE", default_value = DEFAULT_BRIDGE)]
-    name: String,
+    #[arg(long, env = "DRAMATURG_BRIDGE", value_name = "NAME", default_value = DEFAULT_BRIDGE)]
+    bridge: String,
 
-    /// Where /health and /metrics answer. Port 0 takes any free one
-    #[arg(long, env = "DRAMATURG_LISTEN", value_name = "HOST:PORT")]
-    #[arg(default_value = "127.0.0.1:0", value_parser = address)]
-    listen: SocketAddr,
-
-    /// What /metrics needs off loopback. Other users can see a flag, but not a variable
-    #[arg(long, env = "DRAMATURG_TOKEN", hide_env_values = true)]
-    #[arg(value_parser = NonEmptyStringValueParser::new())]
-    token: Option<String>,
+    #[command(flatten)]
+    listening: Listening,
 
     #[command(flatten)]
     room: Room,
 
     #[command(flatten)]
     mocks: Mocks,
-
-    #[command(flatten)]
-    tls: crate::tls::Flags,
 }
 
 pub fn serve(args: &ServeArgs) -> Result<(), Failure> {
-    let show = load::show(&args.show)?;
+    let show = load::show(&args.member.show)?;
     let (runtime, printer) = (runtime()?, Printer::start(false).map_err(Failure::no)?);
     let served = runtime.block_on(async {
         let mut signals = Signals::listen().map_err(Failure::no)?;
         let _telemetry = Telemetry::start("bridge").map_err(Failure::bad_input)?;
-        let (token, certificate) = (args.token.clone(), args.tls.certificate()?);
-        let access = Access { token, certificate, ..Access::default() };
-        let listener = Listener::bind(args.listen, access).await.map_err(Failure::bad_input)?;
-        let (bus, reporter) = (bus::wait_for(&args.bus, &mut signals).await?, printer.reporter());
+        let listener = args.listening.bind().await?;
+        let (bus, reporter) =
+            (bus::wait_for(&args.member.bus, &mut signals).await?, printer.reporter());
         signals.heed(&bus, "bridge", Some(show.name())).await?;
-        let (devices, share) = ((&args.room, &args.mocks), Share::Only(&args.name));
+        let (devices, share) = ((&args.room, &args.mocks), Share::Only(&args.bridge));
         let mut bridges = Bridges::open(&bus, &show, devices, share, &reporter).await?;
         bridges.join();
-        reporter.info(format!("{} is at {}", args.name, listener.url()));
+        reporter.info(format!("{} is at {}", args.bridge, listener.url()));
         crate::systemd::serving();
         let served = tokio::select! {
             () = listener.serve(dramaturg_bridge::site(), signals.next()) => Ok(()),

@@ -6,7 +6,7 @@ use dramaturg_devices::{Device, Devices, Kind, Outlet, Target};
 use dramaturg_engine::{PlainJson, Value};
 use serde_json::json;
 
-use crate::run::plain;
+use crate::printer::plain;
 
 /// `faults` has, for each device, why it is offline.
 pub fn print(devices: &Devices, faults: &[Option<String>], as_json: bool) -> io::Result<()> {
@@ -59,7 +59,7 @@ fn line(device: &Device, fault: &Option<String>) -> serde_json::Value {
         "bridge": device.bridge,
         "place": protocol.place(),
         "online": fault.is_none(),
-        "why": fault,
+        "reason": fault,
         "inputs": inputs.collect::<Vec<_>>(),
         "outputs": outputs.collect::<Vec<_>>(),
     })

@@ -13,15 +13,14 @@ pub use bridges::{Bridges, ServeArgs, Share, serve};
 use dramaturg_bridge::{News, Rack};
 use dramaturg_devices::{Action, Devices, Phase};
 use dramaturg_engine::{CommandId, Show};
-use dramaturg_story::remote::Remote;
 use tokio::time::{interval, sleep};
 use traffic::Traffic;
 pub use venue::{Mocks, Room};
 
 use crate::failure::Failure;
-use crate::run::seconds;
 use crate::signals::Signals;
-use crate::{bus, load};
+use crate::values::seconds;
+use crate::{load, remote};
 
 /// What devices are told is at the other end.
 const TITLE: &str = "Dramaturg: a test";
@@ -31,7 +30,7 @@ const LOOK_FOR: Duration = Duration::from_millis(1500);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A file, or a folder with show.xml
+    /// A show's file, or a folder with show.xml
     #[arg(env = "DRAMATURG_SHOW")]
     show: PathBuf,
 
@@ -54,22 +53,8 @@ pub struct Args {
     #[command(flatten)]
     room: Room,
 
-    /// Where the show listens if it is running. It is then asked what is online
-    #[arg(
-        long,
-        env = "DRAMATURG_CONNECT",
-        value_name = "HOST:PORT",
-        default_value = "127.0.0.1:7700"
-    )]
-    connect: String,
-
-    /// The running show's token, if it has one
-    #[arg(long, env = "DRAMATURG_TOKEN", hide_env_values = true)]
-    token: Option<String>,
-
-    /// Ask the running show through a NATS server instead
-    #[arg(long, env = "DRAMATURG_BUS", value_name = "URL", hide_env_values = true)]
-    bus: Option<String>,
+    #[command(flatten, next_help_heading = "A running show, to ask what is online")]
+    remote: remote::Flags,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -90,10 +75,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 }
 
 async fn list(args: &Args, show: &Show, devices: &Arc<Devices>) -> Result<(), Failure> {
-    let remote = match &args.bus {
-        Some(url) => Remote::Bus { bus: bus::connect(url).await?, show: show.name().into() },
-        None => Remote::Grpc { address: args.connect.clone(), token: args.token.clone() },
-    };
+    let remote = args.remote.reach(Some(show.name().into())).await?;
     // A running show has the ports, so they cannot be tried from here.
     let faults: Vec<_> = match remote.status(LOOK_FOR).await.filter(|it| it.show == show.name()) {
         Some(status) => {

@@ -9,7 +9,7 @@ use dramaturg_devices::{Action, Devices};
 use dramaturg_engine::{Input, Value};
 use serde_json::json;
 
-use crate::run::plain;
+use crate::printer::plain;
 
 pub struct Traffic<'a> {
     devices: &'a Devices,

@@ -1,13 +1,12 @@
 //! The flags of `run` and `serve story`.
 
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::ValueEnum;
-use clap::builder::BoolishValueParser;
 use dramaturg_bus::Bus;
 use dramaturg_engine::Show;
 use dramaturg_journal::{Checksum, Retention, table};
@@ -15,24 +14,24 @@ use dramaturg_live::Options;
 use dramaturg_story::{Config, Webhook};
 use etcetera::BaseStrategy;
 use jiff::tz::TimeZone;
-use jiff::{Span, SpanRelativeTo};
 
 use crate::devices::{Mocks, Room};
 use crate::failure::Failure;
 use crate::load::Folder;
+use crate::values::{address, seconds};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A file, or a folder with show.xml
+    /// A show's file, or a folder with show.xml
     #[arg(env = "DRAMATURG_SHOW")]
     pub show: PathBuf,
 
     /// Print the JSON lines that `sim` prints
-    #[arg(long, env = "DRAMATURG_JSON", value_parser = BoolishValueParser::new())]
+    #[arg(long, env = "DRAMATURG_JSON")]
     pub json: bool,
 
     /// Take up edits of the show's files while it runs
-    #[arg(long, env = "DRAMATURG_WATCH", value_parser = BoolishValueParser::new())]
+    #[arg(long, env = "DRAMATURG_WATCH")]
     pub watch: bool,
 
     /// Rehearse from a test's <checkpoint>, or from just after a tick of the journal
@@ -193,39 +192,7 @@ fn names(list: &[String]) -> Vec<String> {
     list.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).map(Into::into).collect()
 }
 
-pub fn address(text: &str) -> Result<SocketAddr, String> {
-    let found = text.to_socket_addrs().map_err(|error| format!("{error}; write HOST:PORT"))?;
-    found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "that name has no address".into())
-}
-
-/// Seconds, or a time with units, such as `90s`, `10m` or `7d`.
-pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    const CENTURY: Duration = Duration::from_secs(100 * 365 * 86_400);
-    let with_units = || {
-        let span = text.parse::<Span>().ok()?;
-        span.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?.try_into().ok()
-    };
-    text.parse()
-        .map_or_else(|_| with_units(), |seconds| Duration::try_from_secs_f64(seconds).ok())
-        .filter(|&time| time <= CENTURY)
-        .ok_or("write a number of seconds, or a time such as 90s, 10m or 7d")
-}
-
 fn silence(text: &str) -> Result<Duration, &'static str> {
     let range = Duration::from_millis(200)..=Duration::from_secs(3600);
     Some(seconds(text)?).filter(|time| range.contains(time)).ok_or("write from 0.2s to 1h")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_time_is_seconds_or_has_units() {
-        assert_eq!(seconds("0.5"), Ok(Duration::from_millis(500)));
-        assert_eq!(seconds("1d 10m"), Ok(Duration::from_secs(87_000)));
-        for bad in ["-1", "-1m", "inf", "1e18", "soon", ""] {
-            assert!(seconds(bad).is_err(), "{bad}");
-        }
-    }
 }

@@ -2,7 +2,6 @@
 
 mod flags;
 mod from;
-mod printer;
 mod watch;
 
 use std::time::{Duration, Instant};
@@ -13,13 +12,14 @@ use dramaturg_live::Ending;
 use dramaturg_service::telemetry::Telemetry;
 use dramaturg_service::{Offering, Threads, Worker};
 use dramaturg_story::{Alerts, Handle, Reporter, StartError, Story};
-pub use flags::{Args, address, seconds};
-pub use printer::{Printer, plain};
+pub use flags::Args;
 
 use crate::bus;
 use crate::devices::{Bridges, Share};
 use crate::failure::Failure;
 use crate::load;
+use crate::printer::Printer;
+use crate::runtime::runtime;
 use crate::signals::Signals;
 use crate::sound::{Playing, Rooms};
 
@@ -127,10 +127,6 @@ async fn own_bus() -> Result<Bus, Failure> {
         tokio::spawn(worker.work(std::future::pending()));
     }
     Ok(bus)
-}
-
-pub fn runtime() -> Result<tokio::runtime::Runtime, Failure> {
-    tokio::runtime::Runtime::new().map_err(Failure::no)
 }
 
 fn failure(error: StartError) -> Failure {

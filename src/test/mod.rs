@@ -21,6 +21,7 @@ const MOST_LISTED: usize = 40;
 #[derive(clap::Args)]
 pub struct Args {
     /// A show's file, or a folder with show.xml
+    #[arg(env = "DRAMATURG_SHOW")]
     show: PathBuf,
     /// Run only the tests with this in their name
     #[arg(long, value_name = "TEXT", env = "DRAMATURG_FILTER")]

@@ -23,7 +23,7 @@ pub struct Flags {
     #[arg(long, value_name = "N", env = "DRAMATURG_RUNS", value_parser = clap::value_parser!(u32).range(1..))]
     runs: Option<u32>,
     /// The seed of the first run; each later one has the next
-    #[arg(long, value_name = "S", default_value_t = 0, env = "DRAMATURG_SEED")]
+    #[arg(long, default_value_t = 0, env = "DRAMATURG_SEED")]
     seed: u64,
     /// Where to save the inputs of a failure [default: the show's folder]
     #[arg(long, value_name = "DIR", env = "DRAMATURG_FAILURES")]

@@ -43,7 +43,7 @@ fn a_ray_takes_a_radius_a_limit_and_objects_to_ignore() {
     let venue = room();
     let ray = |flags| ask(&venue, &format!("ray --from -1,1,0 --to 9,1,0 {flags}"))["hits"].take();
     assert_eq!(
-        ray("--radius 0.5 --max-hits 1"),
+        ray("--radius 0.5 --hits 1"),
         json!([{"object": "wall", "distance": 3.0, "point": [2.5, 1.0, 0.0], "normal": [-1.0, 0.0, 0.0]}])
     );
     assert_eq!(ray("--ignore wall")[0]["object"], "screen");
@@ -58,7 +58,7 @@ fn a_throw_takes_gravity_drag_and_a_duration() {
     let time = |flags| throw(flags)[0]["time"].as_f64().unwrap();
     assert!((time("--gravity 0,-2,0") - 2.0).abs() < 1e-9);
     assert!(time("--gravity 0,-2,0 --drag 0.5") > 2.3);
-    assert_eq!(throw("--duration 0.5"), json!([]));
+    assert_eq!(throw("--time 0.5"), json!([]));
 }
 
 #[test]
@@ -174,7 +174,8 @@ fn a_walker_goes_round_the_wall_by_its_radius_and_a_flier_stays_in_the_air() {
         assert!(complete && (9.0..11.0).contains(&length), "{points:?}");
         assert!((1.9 + radius..2.4 + radius).contains(&widest), "{points:?}");
     }
-    let (points, length, complete) = path(&venue, "--from 2,2.8,0 --to 3,2.8,0 --radius 0.1 --fly");
+    let (points, length, complete) =
+        path(&venue, "--from 2,2.8,0 --to 3,2.8,0 --radius 0.1 --flies");
     assert!(complete && (4.2..5.0).contains(&length), "{points:?}");
     assert!(points.iter().all(|point| point[1] > 2.0), "{points:?}");
 }

@@ -3,6 +3,7 @@
 mod ape;
 mod authoring;
 mod backlot;
+mod conventions;
 mod plan;
 mod running;
 mod venue;
