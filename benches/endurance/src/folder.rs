@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use dramaturg_journal::{Append, Archive, Listed, Name, Retention, Sequence};
+use dramaturg_live::Growing;
 use tempfile::TempDir;
 
 pub struct Folder {
@@ -77,3 +78,5 @@ impl Archive for Folder {
         fs::read(self.path(name))
     }
 }
+
+impl Growing for Folder {}

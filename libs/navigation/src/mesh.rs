@@ -18,7 +18,13 @@ pub struct NavMesh {
 }
 
 impl NavMesh {
-    pub(crate) fn new(walker: Walker, frame: Frame, mut surface: Surface, relief: Relief) -> Self {
+    pub(crate) fn new(
+        walker: Walker,
+        frame: Frame,
+        mut surface: Surface,
+        mut relief: Relief,
+    ) -> Self {
+        relief.finish();
         surface.survey(&relief);
         let index = Index::new(&surface.polygons);
         Self { walker, frame, graph: Graph::new(&surface), surface, relief, index }

@@ -57,7 +57,7 @@ impl Path {
 }
 
 pub(crate) fn distance(a: Point, b: Point) -> f64 {
-    let [x, y, z] = [0, 1, 2].map(|i| b[i] - a[i]);
+    let (x, y, z) = (b[0] - a[0], b[1] - a[1], b[2] - a[2]);
     (x * x + y * y + z * z).sqrt()
 }
 

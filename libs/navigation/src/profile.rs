@@ -5,7 +5,7 @@ use dramaturg_geometry::Point;
 use crate::Floor;
 use crate::locate::Spot;
 use crate::plan::CELL;
-
+use crate::relief::ABREAST;
 use crate::search::Search;
 use crate::sight::{Eye, Mark, Sight};
 
@@ -23,6 +23,8 @@ struct Station {
 pub(crate) struct Profile {
     trail: Vec<u32>,
     stations: Vec<Station>,
+    /// The patch of each station but the first and the last.
+    patches: Vec<u32>,
     /// The stations that are to be kept, nearest last, while those before them are settled.
     ahead: Vec<usize>,
     kept: Vec<Station>,
@@ -88,6 +90,7 @@ impl Profile {
         self.trail.extend(sight.trail(sighting));
 
         self.stations.clear();
+        self.patches.clear();
         self.stations.push(Station { share: 0.0, height: heights[0] });
         let along = to.at - from.at;
         let crossings = self.trail.iter().rev().map(|&entry| {
@@ -101,16 +104,27 @@ impl Profile {
         for (polygon, leaves) in crossings.chain([(sighting.polygon, 1.0)]) {
             let (patch, leaves) = (surface.polygon(polygon).patch, leaves.min(1.0));
             while share < leaves {
-                self.stations.push(Station {
-                    share,
-                    height: mesh.relief.height(patch, from.at + along * share),
-                });
+                self.stations.push(Station { share, height: 0.0 });
+                self.patches.push(patch);
                 // A plane needs only a height near each end.
                 share = if mesh.relief.is_plane(patch) {
                     (share + stride).max(leaves - stride / 2.0)
                 } else {
                     share + stride
                 };
+            }
+        }
+        self.patches.resize(self.patches.len().next_multiple_of(ABREAST), 0);
+        let batches = self.stations[1..].chunks_mut(ABREAST).zip(self.patches.as_chunks_mut().0);
+        for (stations, patches) in batches {
+            let place = |station: &Station| from.at + along * station.share;
+            let places =
+                std::array::from_fn(|at| place(&stations[at.min(stations.len() - 1)]).into());
+            let first = patches[0];
+            patches[stations.len()..].fill(first);
+            mesh.relief.descend(patches, &places);
+            for (station, &patch) in stations.iter_mut().zip(&*patches) {
+                station.height = mesh.relief.height(patch, place(station));
             }
         }
         self.stations.push(Station { share: 1.0, height: heights[1] });

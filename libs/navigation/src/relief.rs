@@ -36,7 +36,19 @@ pub(crate) struct Sample {
 #[derive(Default)]
 pub(crate) struct Relief {
     pub patches: Vec<Patch>,
+    forks: Vec<Fork>,
 }
+
+/// A patch, as a way down that has no branch. That of a plane leads to itself.
+#[derive(Clone, Copy)]
+struct Fork {
+    at: f32,
+    along_z: bool,
+    ways: [u32; 2],
+}
+
+/// Places whose patches are looked for side by side, so that none waits for another's reads.
+pub(crate) const ABREAST: usize = 8;
 
 fn coordinate(at: Xz, along_z: bool) -> f64 {
     [at.x, at.z][usize::from(along_z)]
@@ -59,6 +71,33 @@ impl Relief {
                         beyond,
                     );
                 }
+            }
+        }
+    }
+
+    /// Readies it for [`Relief::descend`], once it has all its trees.
+    pub fn finish(&mut self) {
+        let fork = |(id, patch): (u32, &Patch)| match *patch {
+            // Single precision holds all of the lattice.
+            Patch::Split { along_z, at, beyond } => {
+                Fork { at: at as f32, along_z, ways: [id + 1, beyond] }
+            }
+            _ => Fork { at: 0.0, along_z: false, ways: [id; 2] },
+        };
+        self.forks = (0..).zip(&self.patches).map(fork).collect();
+    }
+
+    /// Replaces each patch by the plane of its tree that is under its place.
+    pub fn descend(&self, patches: &mut [u32; ABREAST], places: &[[f64; 2]; ABREAST]) {
+        loop {
+            let mut moved = 0;
+            for (patch, place) in patches.iter_mut().zip(places) {
+                let Fork { at, along_z, ways } = &self.forks[*patch as usize];
+                let next = ways[usize::from(place[usize::from(*along_z)] >= f64::from(*at))];
+                moved |= std::mem::replace(patch, next) ^ next;
+            }
+            if moved == 0 {
+                return;
             }
         }
     }
