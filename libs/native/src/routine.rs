@@ -4,7 +4,7 @@
 //! because the code that `translate` makes touches only a [`Gate`]; numeric registers, whose
 //! numbers have 16 bits, in a frame that has been checked to have room for all of those; constants
 //! that the routine owns; and values whose place and kind it has checked, which the gate points at
-//! anew whenever the host has run.
+//! anew whenever the host may have moved them.
 
 #![allow(unsafe_code)]
 

@@ -60,8 +60,9 @@ pub(crate) fn blend<T: Copy>(into: &mut [T; LANES], from: &[T; LANES], mask: u64
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tally {
     pub draws: u64,
-    /// The budget of the cases that have ended, and of one that is running on columns.
+    /// By the cases that have ended.
     pub spent: u64,
+    /// By a case that is running on columns.
     pub owed: u32,
     pub effects: u32,
 }

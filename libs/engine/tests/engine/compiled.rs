@@ -156,3 +156,21 @@ fn only_code_that_takes_time_is_compiled() {
     assert_eq!(counts, [(0, 0), (0, 1), (0, 1)]);
     assert_eq!(crate::harness::variable(&engine, "Worker", "sum"), 45_045.0.into());
 }
+
+#[test]
+fn a_budget_that_a_search_of_the_timers_uses_up_ends_in_the_same_place_every_way() {
+    for budget in 9_000..9_045 {
+        let show = compiled(&format!(
+            "<show budget='{budget}'><agent name='Worker'>
+               <var name='own' value='0'/><var name='turns' value='0'/>
+               <init><asl>for (var i = 0; i lt 330; i++) %send(SELF, 'A', after=9);</asl></init>
+               <action signal='START'><asl>
+                 var l = [1];
+                 while (true) {{ %cancel('k'); own = l[0]; turns++; }}
+               </asl></action>
+             </agent></show>"
+        ));
+        let printed = play_every_way(&show, &Run { ticks: 2, ..Run::default() }).unwrap();
+        assert!(printed.contains("used up its budget"), "{printed}");
+    }
+}

@@ -10,7 +10,7 @@ use std::fmt;
 pub use json::PlainJson;
 pub use list::List;
 pub use number::{Shown, plain_decimal, whole, written_decimal};
-pub use text::{TEXT_UNIT, Text};
+pub use text::{SHORT_TEXT, TEXT_UNIT, Text};
 
 /// A script's value. Numbers are always finite. Machine code relies on its layout, and on the order
 /// of its kinds.

@@ -17,6 +17,9 @@ const MAX_LASTING: usize = 500_000;
 /// The bytes of text that limits and budgets count as one item. A text of fewer costs nothing to read.
 pub const TEXT_UNIT: usize = 16;
 
+/// A text of no more bytes needs no memory of its own.
+pub const SHORT_TEXT: usize = 16;
+
 /// A text that is cheap to copy.
 ///
 /// A text that names an agent can carry a hint of where that agent is, which spares a lookup. The
@@ -26,7 +29,7 @@ pub struct Text(Holder);
 
 #[derive(Clone)]
 enum Holder {
-    Short(ArrayString<16>),
+    Short(ArrayString<SHORT_TEXT>),
     /// Scripts copy names all the time, and counting the copies took longer than all else they did.
     Lasting(u32, &'static str),
     Counted(u32, Arc<str>),

@@ -64,7 +64,8 @@ impl World {
             start.into_iter().for_each(|start| inboxes.put(seating, seat, 0, SignalId(start)));
         }
         for &block in &inboxes.blocks {
-            // An action may change what the time of such a trigger is worked out from.
+            // An action may change what the time of such a trigger is worked out from; and the
+            // schedule that the others are compared with takes no short cut.
             let block = &mut self.blocks[block as usize];
             if self.traits[block.class.index()].has_own_triggers
                 || matches!(self.schedule, Schedule::Shuffled(_))
@@ -111,27 +112,24 @@ impl World {
         audiences: &mut Audiences,
         inboxes: &mut Inboxes,
     ) {
-        let Some(signal) = self.program.signals.find(&message.signal) else { return };
+        let Some(signal) = self.signal(message) else { return };
         let mut one = None;
-        let (audience, is_for_many) = self.audience(message, audiences, &mut one);
+        let (audience, is_for_many) = self.audience((&message.to, signal), audiences, &mut one);
         let sender = message.sender().filter(|_| is_for_many).and_then(|it| self.view().find(it));
         for &id in audience.iter().filter(|&&id| Some(id) != sender) {
-            inboxes.put(&self.cast.seating, self.cast.agent(id).seat, at, SignalId(signal));
+            inboxes.put(&self.cast.seating, self.cast.agent(id).seat, at, signal);
         }
     }
 
     /// The agents that would act on a message, and whether it is addressed to more than one.
     fn audience<'a>(
         &self,
-        message: &Message,
+        (to, signal): (&Text, SignalId),
         audiences: &'a mut Audiences,
         one: &'a mut Option<AgentId>,
     ) -> (&'a [AgentId], bool) {
-        let Some(signal) = self.program.signals.find(&message.signal).map(SignalId) else {
-            return (&[], false);
-        };
         let takes = |id: &AgentId| self.view().takes(*id, signal);
-        match self.cast.address(&self.program, &message.to) {
+        match self.cast.address(&self.program, to) {
             None => (&[], false),
             Some(Address::Agent(id)) => {
                 *one = Some(id).filter(takes);
@@ -146,10 +144,12 @@ impl World {
 
     /// How many agents a message counts for.
     fn reach(&self, message: &Message, audiences: &mut Audiences) -> usize {
-        match self.cast.by_hint(&message.to) {
-            Some(_) => 1,
-            None => self.audience(message, audiences, &mut None).0.len().max(1),
-        }
+        let audience = |signal| self.audience((&message.to, signal), audiences, &mut None).0.len();
+        self.signal(message).map_or(1, audience).max(1)
+    }
+
+    fn signal(&self, message: &Message) -> Option<SignalId> {
+        self.program.signals.find(&message.signal).map(SignalId)
     }
 
     /// The limit that the communiques are over.

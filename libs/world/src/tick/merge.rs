@@ -39,7 +39,7 @@ impl World {
                 .for_each(|lane| self.settle(self.blocks[block].agents[lane]));
         }
 
-        // The two buffers take turns.
+        // The two buffers take turns. `clear` would make a call for each letter.
         self.delivered.letters.drain(..).filter_map(|letter| letter.enclosed).for_each(drop);
         let spare = std::mem::take(&mut self.delivered.letters);
         self.letters = std::mem::replace(&mut self.vm.out.sent, spare);

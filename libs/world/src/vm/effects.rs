@@ -201,8 +201,8 @@ impl Machine<'_> {
     }
 
     fn drop_timers(&mut self, matches: impl Fn(&Timer) -> bool) {
-        // The search is paid for by the next thing that spends, which an endless loop will.
-        self.budget -= self.agenda().timers.len() as i64 / 16;
+        // If the search uses up the budget, the next thing that costs anything finds that out.
+        self.budget = (self.budget - self.agenda().timers.len() as i64 / 16).max(0);
         if self.agenda().timers.iter().any(&matches) {
             self.plan().timers.retain(|timer| !matches(timer));
         }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use dramaturg_script::limits::{MAX_LIST_DEPTH, MAX_LIST_ITEMS, MAX_TEXT_BYTES};
 use dramaturg_script::program::{Arithmetic, Binary, Comparison};
-use dramaturg_script::value::{List, Shown, TEXT_UNIT, whole};
+use dramaturg_script::value::{List, SHORT_TEXT, Shown, TEXT_UNIT, whole};
 use dramaturg_script::{Type, Value};
 
 use super::numeric;
@@ -91,7 +91,7 @@ pub(super) fn operate(f: Arithmetic, a: &Value, b: &Value) -> Result<Value, Faul
     let refusal = || Fault::new(FaultCode::Type, f.refusal(a.ty(), b.ty()));
     let (x, y) = match (f, a, b) {
         (_, Number(a), Number(b)) => return scalar(f, *a, *b).map(Number),
-        (Add, Text(a), Text(b)) if a.len() + b.len() <= TEXT_UNIT => {
+        (Add, Text(a), Text(b)) if a.len() + b.len() <= SHORT_TEXT => {
             let mut joined = dramaturg_script::Text::from(a.as_str());
             joined.push_str(b);
             return Ok(Text(joined));

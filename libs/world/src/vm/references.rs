@@ -1,7 +1,8 @@
 //! References that are resolved as the script runs.
 //!
 //! A cache remembers only which text a name comes to, as a [`Text`] whose hint says where to look.
-//! The hint is checked at each use, so nothing ever has to be invalidated.
+//! The hint is checked at each use. A crowd has no time for that, so its seats are forgotten
+//! whenever an agent is destroyed.
 
 use dramaturg_script::names::{self, normalized};
 use dramaturg_script::program::{

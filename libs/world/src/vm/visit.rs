@@ -132,7 +132,8 @@ impl Machine<'_> {
     ) {
         let (program, mail) = (self.scene.program, delivered.mail(at));
         let (code, wanted) = (action.behaviour.code, usize::from(action.params));
-        let signal = || program.signals.name(action.signal.0);
+        let view = self.view();
+        let signal = || mail.spelled(view).signal;
         self.occasion = Occasion::of(delivered, at);
         if !mail.suits(wanted) {
             let (given, plural) = (mail.count(), if mail.count() == 1 { "" } else { "s" });
@@ -144,10 +145,13 @@ impl Machine<'_> {
             let fault = Fault::new(FaultCode::Arguments, message);
             return self.emit(Emission::Fault(fault), program.code(code).span);
         }
-        let cast = self.scene.cast;
         self.trace(Some(code), || {
             let (args, sender): (Value, _) = (mail.args().collect(), mail.sender());
-            format!("takes {} {args} from {}", signal(), sender.name(cast).map_or(SYSTEM, |it| it))
+            format!(
+                "takes {} {args} from {}",
+                signal(),
+                sender.name(view.cast).map_or(SYSTEM, |it| it)
+            )
         });
         self.give_arguments(code, mail.args().take(wanted));
         self.run(stack, code, 0, false);
