@@ -222,6 +222,11 @@ def test_grpcurl_finds_and_calls_the_services(tmp_path, script):
         assert [(it["object"], it["distance"]) for it in hit["hits"]] == [("wall", 5)]
         assert ("length" in empty["error"], "error" in nan) == (True, True)
 
+        throws = [{"velocity": {"x": 1}, "time": seconds} for seconds in (2, 4)]
+        shots = [{"from": {"x": 2, "y": 1, "z": 2}, "arc": arc} for arc in throws]
+        short, long = json.loads(call("Trajectory", shots=shots))["shots"]
+        assert (short, long["hits"][0]["time"]) == ({}, pytest.approx(3))
+
         trip = {"from": {"x": 2, "z": 2}, "to": {"x": 8, "z": 2}}
         walker = {"radius": 0.3, "height": 1.8, "climb": 0.3, "slope": 45}
         (route,) = json.loads(call("Path", trips=[trip], walker=walker))["routes"]
@@ -234,6 +239,6 @@ def test_grpcurl_finds_and_calls_the_services(tmp_path, script):
         assert "Unimplemented" in call("Los")
         described = json.loads(call("Describe"))["services"]
         assert [(it["name"], it["requests"]) for it in described] == [
-            ("trajectory", "2"),
+            ("trajectory", "3"),
             ("path", "3"),
         ]

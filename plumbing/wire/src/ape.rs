@@ -143,7 +143,7 @@ impl From<&Shot> for v1::Shot {
             Flight::To(to) => shot::Flight::To(vector(to)),
             Flight::Arc(Ballistics { velocity, gravity, drag, seconds }) => {
                 let [velocity, gravity] = [velocity, gravity].map(sparse);
-                shot::Flight::Arc(v1::Arc { velocity, gravity, drag, seconds })
+                shot::Flight::Arc(v1::Arc { velocity, gravity, drag, time: seconds })
             }
         };
         v1::Shot { from: sparse(from), flight: Some(flight), radius, hits: hits.unwrap_or(0) }
@@ -156,7 +156,7 @@ impl TryFrom<v1::Shot> for Shot {
     fn try_from(v1::Shot { from, flight, radius, hits }: v1::Shot) -> Result<Self, Malformed> {
         let flight = match flight.ok_or(Malformed::Missing("a shot's `to` or `arc`"))? {
             shot::Flight::To(to) => Flight::To(point(to)),
-            shot::Flight::Arc(v1::Arc { velocity, gravity, drag, seconds }) => {
+            shot::Flight::Arc(v1::Arc { velocity, gravity, drag, time: seconds }) => {
                 let [velocity, gravity] = [velocity, gravity].map(point);
                 Flight::Arc(Ballistics { velocity, gravity, drag, seconds })
             }

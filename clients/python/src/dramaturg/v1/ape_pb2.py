@@ -25,15 +25,15 @@ _sym_db = _symbol_database.Default()
 from dramaturg.v1 import value_pb2 as dramaturg_dot_v1_dot_value__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x64ramaturg/v1/ape.proto\x12\x0c\x64ramaturg.v1\x1a\x18\x64ramaturg/v1/value.proto\":\n\x05Space\x12\r\n\x05scene\x18\x01 \x01(\t\x12\"\n\x06\x62odies\x18\x02 \x03(\x0b\x32\x12.dramaturg.v1.Body\"\x87\x02\n\x04\x42ody\x12\x0c\n\x04name\x18\x01 \x01(\t\x12&\n\x08location\x18\x02 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12)\n\x0borientation\x18\x03 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12$\n\x06offset\x18\x04 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12\x10\n\x06sphere\x18\x05 \x01(\x01H\x00\x12#\n\x03\x62ox\x18\x06 \x01(\x0b\x32\x14.dramaturg.v1.VectorH\x00\x12(\n\x07\x63\x61psule\x18\x07 \x01(\x0b\x32\x15.dramaturg.v1.CapsuleH\x00\x12\x0e\n\x04mesh\x18\x08 \x01(\tH\x00\x42\x07\n\x05shape\")\n\x07\x43\x61psule\x12\x0e\n\x06radius\x18\x01 \x01(\x01\x12\x0e\n\x06height\x18\x02 \x01(\x01\"j\n\x11TrajectoryRequest\x12\"\n\x05space\x18\x01 \x01(\x0b\x32\x13.dramaturg.v1.Space\x12!\n\x05shots\x18\x02 \x03(\x0b\x32\x12.dramaturg.v1.Shot\x12\x0e\n\x06ignore\x18\x03 \x03(\t\"\x98\x01\n\x04Shot\x12\"\n\x04\x66rom\x18\x01 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12\"\n\x02to\x18\x02 \x01(\x0b\x32\x14.dramaturg.v1.VectorH\x00\x12 \n\x03\x61rc\x18\x03 \x01(\x0b\x32\x11.dramaturg.v1.ArcH\x00\x12\x0e\n\x06radius\x18\x04 \x01(\x01\x12\x0c\n\x04hits\x18\x05 \x01(\rB\x08\n\x06\x66light\"s\n\x03\x41rc\x12&\n\x08velocity\x18\x01 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12%\n\x07gravity\x18\x02 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12\x0c\n\x04\x64rag\x18\x03 \x01(\x01\x12\x0f\n\x07seconds\x18\x04 \x01(\x01\"7\n\x12TrajectoryResponse\x12!\n\x05shots\x18\x01 \x03(\x0b\x32\x12.dramaturg.v1.Hits\"6\n\x04Hits\x12\x1f\n\x04hits\x18\x01 \x03(\x0b\x32\x11.dramaturg.v1.Hit\x12\r\n\x05\x65rror\x18\x02 \x01(\t\"\x80\x01\n\x03Hit\x12\x0e\n\x06object\x18\x01 \x01(\t\x12#\n\x05point\x18\x02 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12$\n\x06normal\x18\x03 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12\x10\n\x08\x64istance\x18\x04 \x01(\x01\x12\x0c\n\x04time\x18\x05 \x01(\x01\"\xcc\x01\n\nLosRequest\x12\"\n\x05space\x18\x01 \x01(\x0b\x32\x13.dramaturg.v1.Space\x12(\n\x07lookers\x18\x02 \x03(\x0b\x32\x17.dramaturg.v1.Viewpoint\x12(\n\x07targets\x18\x03 \x03(\x0b\x32\x17.dramaturg.v1.Viewpoint\x12\x10\n\x03\x66ov\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\x05range\x18\x05 \x01(\x01H\x01\x88\x01\x01\x12\x0e\n\x06ignore\x18\x06 \x03(\tB\x06\n\x04_fovB\x08\n\x06_range\"d\n\tViewpoint\x12#\n\x05point\x18\x01 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12\x0c\n\x04\x62ody\x18\x02 \x01(\t\x12$\n\x06\x66\x61\x63ing\x18\x03 \x01(\x0b\x32\x14.dramaturg.v1.Vector\"8\n\x0bLosResponse\x12)\n\tsightings\x18\x01 \x03(\x0b\x32\x16.dramaturg.v1.Sighting\"X\n\x08Sighting\x12,\n\nvisibility\x18\x01 \x01(\x0e\x32\x18.dramaturg.v1.Visibility\x12\x0f\n\x07\x62locker\x18\x02 \x01(\t\x12\r\n\x05\x65rror\x18\x03 \x01(\t\"\xab\x01\n\x0bPathRequest\x12\"\n\x05space\x18\x01 \x01(\x0b\x32\x13.dramaturg.v1.Space\x12!\n\x05trips\x18\x02 \x03(\x0b\x32\x12.dramaturg.v1.Trip\x12&\n\x06walker\x18\x03 \x01(\x0b\x32\x14.dramaturg.v1.WalkerH\x00\x12$\n\x05\x66lier\x18\x04 \x01(\x0b\x32\x13.dramaturg.v1.FlierH\x00\x42\x07\n\x05mover\"L\n\x04Trip\x12\"\n\x04\x66rom\x18\x01 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12 \n\x02to\x18\x02 \x01(\x0b\x32\x14.dramaturg.v1.Vector\"F\n\x06Walker\x12\x0e\n\x06radius\x18\x01 \x01(\x01\x12\x0e\n\x06height\x18\x02 \x01(\x01\x12\r\n\x05\x63limb\x18\x03 \x01(\x01\x12\r\n\x05slope\x18\x04 \x01(\x01\"]\n\x05\x46lier\x12\x0e\n\x06radius\x18\x01 \x01(\x01\x12!\n\x03min\x18\x02 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12!\n\x03max\x18\x03 \x01(\x0b\x32\x14.dramaturg.v1.Vector\"3\n\x0cPathResponse\x12#\n\x06routes\x18\x01 \x03(\x0b\x32\x13.dramaturg.v1.Route\"o\n\x05Route\x12$\n\x06points\x18\x01 \x03(\x0b\x32\x14.dramaturg.v1.Vector\x12\x0e\n\x06length\x18\x02 \x01(\x01\x12\x10\n\x08\x63omplete\x18\x03 \x01(\x08\x12\x0f\n\x07gave_up\x18\x04 \x01(\x08\x12\r\n\x05\x65rror\x18\x05 \x01(\t\"\x11\n\x0f\x44\x65scribeRequest\"F\n\x10\x44\x65scribeResponse\x12\x32\n\x08services\x18\x01 \x03(\x0b\x32 .dramaturg.v1.ServiceDescription\"r\n\x12ServiceDescription\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x12\n\nparameters\x18\x03 \x01(\t\x12\x10\n\x08requests\x18\x04 \x01(\x04\x12\x13\n\x0boutstanding\x18\x05 \x01(\x04*\x91\x01\n\nVisibility\x12\x1a\n\x16VISIBILITY_UNSPECIFIED\x10\x00\x12\x16\n\x12VISIBILITY_VISIBLE\x10\x01\x12\x16\n\x12VISIBILITY_BLOCKED\x10\x02\x12\x1a\n\x16VISIBILITY_OUT_OF_VIEW\x10\x03\x12\x1b\n\x17VISIBILITY_OUT_OF_RANGE\x10\x04\x32\xa3\x02\n\nApeService\x12O\n\nTrajectory\x12\x1f.dramaturg.v1.TrajectoryRequest\x1a .dramaturg.v1.TrajectoryResponse\x12:\n\x03Los\x12\x18.dramaturg.v1.LosRequest\x1a\x19.dramaturg.v1.LosResponse\x12=\n\x04Path\x12\x19.dramaturg.v1.PathRequest\x1a\x1a.dramaturg.v1.PathResponse\x12I\n\x08\x44\x65scribe\x12\x1d.dramaturg.v1.DescribeRequest\x1a\x1e.dramaturg.v1.DescribeResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x64ramaturg/v1/ape.proto\x12\x0c\x64ramaturg.v1\x1a\x18\x64ramaturg/v1/value.proto\":\n\x05Space\x12\r\n\x05scene\x18\x01 \x01(\t\x12\"\n\x06\x62odies\x18\x02 \x03(\x0b\x32\x12.dramaturg.v1.Body\"\x87\x02\n\x04\x42ody\x12\x0c\n\x04name\x18\x01 \x01(\t\x12&\n\x08location\x18\x02 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12)\n\x0borientation\x18\x03 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12$\n\x06offset\x18\x04 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12\x10\n\x06sphere\x18\x05 \x01(\x01H\x00\x12#\n\x03\x62ox\x18\x06 \x01(\x0b\x32\x14.dramaturg.v1.VectorH\x00\x12(\n\x07\x63\x61psule\x18\x07 \x01(\x0b\x32\x15.dramaturg.v1.CapsuleH\x00\x12\x0e\n\x04mesh\x18\x08 \x01(\tH\x00\x42\x07\n\x05shape\")\n\x07\x43\x61psule\x12\x0e\n\x06radius\x18\x01 \x01(\x01\x12\x0e\n\x06height\x18\x02 \x01(\x01\"j\n\x11TrajectoryRequest\x12\"\n\x05space\x18\x01 \x01(\x0b\x32\x13.dramaturg.v1.Space\x12!\n\x05shots\x18\x02 \x03(\x0b\x32\x12.dramaturg.v1.Shot\x12\x0e\n\x06ignore\x18\x03 \x03(\t\"\x98\x01\n\x04Shot\x12\"\n\x04\x66rom\x18\x01 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12\"\n\x02to\x18\x02 \x01(\x0b\x32\x14.dramaturg.v1.VectorH\x00\x12 \n\x03\x61rc\x18\x03 \x01(\x0b\x32\x11.dramaturg.v1.ArcH\x00\x12\x0e\n\x06radius\x18\x04 \x01(\x01\x12\x0c\n\x04hits\x18\x05 \x01(\rB\x08\n\x06\x66light\"p\n\x03\x41rc\x12&\n\x08velocity\x18\x01 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12%\n\x07gravity\x18\x02 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12\x0c\n\x04\x64rag\x18\x03 \x01(\x01\x12\x0c\n\x04time\x18\x04 \x01(\x01\"7\n\x12TrajectoryResponse\x12!\n\x05shots\x18\x01 \x03(\x0b\x32\x12.dramaturg.v1.Hits\"6\n\x04Hits\x12\x1f\n\x04hits\x18\x01 \x03(\x0b\x32\x11.dramaturg.v1.Hit\x12\r\n\x05\x65rror\x18\x02 \x01(\t\"\x80\x01\n\x03Hit\x12\x0e\n\x06object\x18\x01 \x01(\t\x12#\n\x05point\x18\x02 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12$\n\x06normal\x18\x03 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12\x10\n\x08\x64istance\x18\x04 \x01(\x01\x12\x0c\n\x04time\x18\x05 \x01(\x01\"\xcc\x01\n\nLosRequest\x12\"\n\x05space\x18\x01 \x01(\x0b\x32\x13.dramaturg.v1.Space\x12(\n\x07lookers\x18\x02 \x03(\x0b\x32\x17.dramaturg.v1.Viewpoint\x12(\n\x07targets\x18\x03 \x03(\x0b\x32\x17.dramaturg.v1.Viewpoint\x12\x10\n\x03\x66ov\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\x05range\x18\x05 \x01(\x01H\x01\x88\x01\x01\x12\x0e\n\x06ignore\x18\x06 \x03(\tB\x06\n\x04_fovB\x08\n\x06_range\"d\n\tViewpoint\x12#\n\x05point\x18\x01 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12\x0c\n\x04\x62ody\x18\x02 \x01(\t\x12$\n\x06\x66\x61\x63ing\x18\x03 \x01(\x0b\x32\x14.dramaturg.v1.Vector\"8\n\x0bLosResponse\x12)\n\tsightings\x18\x01 \x03(\x0b\x32\x16.dramaturg.v1.Sighting\"X\n\x08Sighting\x12,\n\nvisibility\x18\x01 \x01(\x0e\x32\x18.dramaturg.v1.Visibility\x12\x0f\n\x07\x62locker\x18\x02 \x01(\t\x12\r\n\x05\x65rror\x18\x03 \x01(\t\"\xab\x01\n\x0bPathRequest\x12\"\n\x05space\x18\x01 \x01(\x0b\x32\x13.dramaturg.v1.Space\x12!\n\x05trips\x18\x02 \x03(\x0b\x32\x12.dramaturg.v1.Trip\x12&\n\x06walker\x18\x03 \x01(\x0b\x32\x14.dramaturg.v1.WalkerH\x00\x12$\n\x05\x66lier\x18\x04 \x01(\x0b\x32\x13.dramaturg.v1.FlierH\x00\x42\x07\n\x05mover\"L\n\x04Trip\x12\"\n\x04\x66rom\x18\x01 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12 \n\x02to\x18\x02 \x01(\x0b\x32\x14.dramaturg.v1.Vector\"F\n\x06Walker\x12\x0e\n\x06radius\x18\x01 \x01(\x01\x12\x0e\n\x06height\x18\x02 \x01(\x01\x12\r\n\x05\x63limb\x18\x03 \x01(\x01\x12\r\n\x05slope\x18\x04 \x01(\x01\"]\n\x05\x46lier\x12\x0e\n\x06radius\x18\x01 \x01(\x01\x12!\n\x03min\x18\x02 \x01(\x0b\x32\x14.dramaturg.v1.Vector\x12!\n\x03max\x18\x03 \x01(\x0b\x32\x14.dramaturg.v1.Vector\"3\n\x0cPathResponse\x12#\n\x06routes\x18\x01 \x03(\x0b\x32\x13.dramaturg.v1.Route\"o\n\x05Route\x12$\n\x06points\x18\x01 \x03(\x0b\x32\x14.dramaturg.v1.Vector\x12\x0e\n\x06length\x18\x02 \x01(\x01\x12\x10\n\x08\x63omplete\x18\x03 \x01(\x08\x12\x0f\n\x07gave_up\x18\x04 \x01(\x08\x12\r\n\x05\x65rror\x18\x05 \x01(\t\"\x11\n\x0f\x44\x65scribeRequest\"F\n\x10\x44\x65scribeResponse\x12\x32\n\x08services\x18\x01 \x03(\x0b\x32 .dramaturg.v1.ServiceDescription\"r\n\x12ServiceDescription\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x12\n\nparameters\x18\x03 \x01(\t\x12\x10\n\x08requests\x18\x04 \x01(\x04\x12\x13\n\x0boutstanding\x18\x05 \x01(\x04*\x91\x01\n\nVisibility\x12\x1a\n\x16VISIBILITY_UNSPECIFIED\x10\x00\x12\x16\n\x12VISIBILITY_VISIBLE\x10\x01\x12\x16\n\x12VISIBILITY_BLOCKED\x10\x02\x12\x1a\n\x16VISIBILITY_OUT_OF_VIEW\x10\x03\x12\x1b\n\x17VISIBILITY_OUT_OF_RANGE\x10\x04\x32\xa3\x02\n\nApeService\x12O\n\nTrajectory\x12\x1f.dramaturg.v1.TrajectoryRequest\x1a .dramaturg.v1.TrajectoryResponse\x12:\n\x03Los\x12\x18.dramaturg.v1.LosRequest\x1a\x19.dramaturg.v1.LosResponse\x12=\n\x04Path\x12\x19.dramaturg.v1.PathRequest\x1a\x1a.dramaturg.v1.PathResponse\x12I\n\x08\x44\x65scribe\x12\x1d.dramaturg.v1.DescribeRequest\x1a\x1e.dramaturg.v1.DescribeResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'dramaturg.v1.ape_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_VISIBILITY']._serialized_start=2309
-  _globals['_VISIBILITY']._serialized_end=2454
+  _globals['_VISIBILITY']._serialized_start=2306
+  _globals['_VISIBILITY']._serialized_end=2451
   _globals['_SPACE']._serialized_start=66
   _globals['_SPACE']._serialized_end=124
   _globals['_BODY']._serialized_start=127
@@ -45,39 +45,39 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SHOT']._serialized_start=544
   _globals['_SHOT']._serialized_end=696
   _globals['_ARC']._serialized_start=698
-  _globals['_ARC']._serialized_end=813
-  _globals['_TRAJECTORYRESPONSE']._serialized_start=815
-  _globals['_TRAJECTORYRESPONSE']._serialized_end=870
-  _globals['_HITS']._serialized_start=872
-  _globals['_HITS']._serialized_end=926
-  _globals['_HIT']._serialized_start=929
-  _globals['_HIT']._serialized_end=1057
-  _globals['_LOSREQUEST']._serialized_start=1060
-  _globals['_LOSREQUEST']._serialized_end=1264
-  _globals['_VIEWPOINT']._serialized_start=1266
-  _globals['_VIEWPOINT']._serialized_end=1366
-  _globals['_LOSRESPONSE']._serialized_start=1368
-  _globals['_LOSRESPONSE']._serialized_end=1424
-  _globals['_SIGHTING']._serialized_start=1426
-  _globals['_SIGHTING']._serialized_end=1514
-  _globals['_PATHREQUEST']._serialized_start=1517
-  _globals['_PATHREQUEST']._serialized_end=1688
-  _globals['_TRIP']._serialized_start=1690
-  _globals['_TRIP']._serialized_end=1766
-  _globals['_WALKER']._serialized_start=1768
-  _globals['_WALKER']._serialized_end=1838
-  _globals['_FLIER']._serialized_start=1840
-  _globals['_FLIER']._serialized_end=1933
-  _globals['_PATHRESPONSE']._serialized_start=1935
-  _globals['_PATHRESPONSE']._serialized_end=1986
-  _globals['_ROUTE']._serialized_start=1988
-  _globals['_ROUTE']._serialized_end=2099
-  _globals['_DESCRIBEREQUEST']._serialized_start=2101
-  _globals['_DESCRIBEREQUEST']._serialized_end=2118
-  _globals['_DESCRIBERESPONSE']._serialized_start=2120
-  _globals['_DESCRIBERESPONSE']._serialized_end=2190
-  _globals['_SERVICEDESCRIPTION']._serialized_start=2192
-  _globals['_SERVICEDESCRIPTION']._serialized_end=2306
-  _globals['_APESERVICE']._serialized_start=2457
-  _globals['_APESERVICE']._serialized_end=2748
+  _globals['_ARC']._serialized_end=810
+  _globals['_TRAJECTORYRESPONSE']._serialized_start=812
+  _globals['_TRAJECTORYRESPONSE']._serialized_end=867
+  _globals['_HITS']._serialized_start=869
+  _globals['_HITS']._serialized_end=923
+  _globals['_HIT']._serialized_start=926
+  _globals['_HIT']._serialized_end=1054
+  _globals['_LOSREQUEST']._serialized_start=1057
+  _globals['_LOSREQUEST']._serialized_end=1261
+  _globals['_VIEWPOINT']._serialized_start=1263
+  _globals['_VIEWPOINT']._serialized_end=1363
+  _globals['_LOSRESPONSE']._serialized_start=1365
+  _globals['_LOSRESPONSE']._serialized_end=1421
+  _globals['_SIGHTING']._serialized_start=1423
+  _globals['_SIGHTING']._serialized_end=1511
+  _globals['_PATHREQUEST']._serialized_start=1514
+  _globals['_PATHREQUEST']._serialized_end=1685
+  _globals['_TRIP']._serialized_start=1687
+  _globals['_TRIP']._serialized_end=1763
+  _globals['_WALKER']._serialized_start=1765
+  _globals['_WALKER']._serialized_end=1835
+  _globals['_FLIER']._serialized_start=1837
+  _globals['_FLIER']._serialized_end=1930
+  _globals['_PATHRESPONSE']._serialized_start=1932
+  _globals['_PATHRESPONSE']._serialized_end=1983
+  _globals['_ROUTE']._serialized_start=1985
+  _globals['_ROUTE']._serialized_end=2096
+  _globals['_DESCRIBEREQUEST']._serialized_start=2098
+  _globals['_DESCRIBEREQUEST']._serialized_end=2115
+  _globals['_DESCRIBERESPONSE']._serialized_start=2117
+  _globals['_DESCRIBERESPONSE']._serialized_end=2187
+  _globals['_SERVICEDESCRIPTION']._serialized_start=2189
+  _globals['_SERVICEDESCRIPTION']._serialized_end=2303
+  _globals['_APESERVICE']._serialized_start=2454
+  _globals['_APESERVICE']._serialized_end=2745
 # @@protoc_insertion_point(module_scope)

@@ -81,16 +81,16 @@ class Shot(_message.Message):
     def __init__(self, to: _Optional[_Union[_value_pb2.Vector, _Mapping]] = ..., arc: _Optional[_Union[Arc, _Mapping]] = ..., radius: _Optional[float] = ..., hits: _Optional[int] = ..., **kwargs) -> None: ...
 
 class Arc(_message.Message):
-    __slots__ = ("velocity", "gravity", "drag", "seconds")
+    __slots__ = ("velocity", "gravity", "drag", "time")
     VELOCITY_FIELD_NUMBER: _ClassVar[int]
     GRAVITY_FIELD_NUMBER: _ClassVar[int]
     DRAG_FIELD_NUMBER: _ClassVar[int]
-    SECONDS_FIELD_NUMBER: _ClassVar[int]
+    TIME_FIELD_NUMBER: _ClassVar[int]
     velocity: _value_pb2.Vector
     gravity: _value_pb2.Vector
     drag: float
-    seconds: float
-    def __init__(self, velocity: _Optional[_Union[_value_pb2.Vector, _Mapping]] = ..., gravity: _Optional[_Union[_value_pb2.Vector, _Mapping]] = ..., drag: _Optional[float] = ..., seconds: _Optional[float] = ...) -> None: ...
+    time: float
+    def __init__(self, velocity: _Optional[_Union[_value_pb2.Vector, _Mapping]] = ..., gravity: _Optional[_Union[_value_pb2.Vector, _Mapping]] = ..., drag: _Optional[float] = ..., time: _Optional[float] = ...) -> None: ...
 
 class TrajectoryResponse(_message.Message):
     __slots__ = ("shots",)
