@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use dramaturg_engine::{Move, Show, Verdict, lines, verify};
+use serde_json::{Value, json};
 
 use crate::failure::Failure;
 use crate::progress::Progress;
@@ -25,6 +26,9 @@ pub struct Args {
     /// How long to look, such as 90s or 10m
     #[arg(long, value_name = "TIME", env = "DRAMATURG_TIMEOUT", default_value = "60s", value_parser = seconds)]
     timeout: Duration,
+    /// Print the verdict as a JSON line, with the moves and the inputs of a dead end
+    #[arg(long, env = "DRAMATURG_JSON")]
+    json: bool,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -39,9 +43,16 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         progress.at(began.elapsed().as_millis() as u64);
         began.elapsed() < args.timeout && positions < MAX_POSITIONS
     };
-    let Verdict { exploration, inputs, stranded_in } =
-        verify(&show, &opening, goes_on).map_err(Failure::bad_input)?;
-    let (positions, mut out) = (exploration.positions, io::stdout().lock());
+    let verdict = verify(&show, &opening, goes_on).map_err(Failure::bad_input)?;
+    let mut out: Box<dyn Write> = Box::new(io::stdout().lock());
+    if args.json {
+        let line = as_json(&show, &verdict).map_err(Failure::writing)?;
+        writeln!(out, "{line}").map_err(Failure::writing)?;
+        // The line takes the place of all else on stdout. The news and the status are the same.
+        out = Box::new(io::sink());
+    }
+    let Verdict { exploration, inputs, stranded_in } = verdict;
+    let positions = exploration.positions;
     if let Some(moves) = &exploration.stranding {
         eprintln!("The story can be stranded:{}", told(&show, moves));
         eprintln!(
@@ -79,6 +90,44 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         ),
     };
     writeln!(out, "An intended ending stays reachable. {extent}.").map_err(Failure::writing)
+}
+
+fn as_json(
+    show: &Show,
+    Verdict { exploration, inputs, stranded_in }: &Verdict,
+) -> io::Result<Value> {
+    let mut line = json!({
+        "verdict": match (&exploration.stranding, &exploration.unconfirmed) {
+            (Some(_), _) => "stranded",
+            (None, Some(_)) => "unconfirmed",
+            _ if exploration.is_exhaustive || exploration.acts > 0 => "reachable",
+            _ => "unknown",
+        },
+        "exhaustive": exploration.is_exhaustive,
+        "positions": exploration.positions,
+        "acts": exploration.acts,
+        "runs": exploration.runs,
+    });
+    if let Some(moves) = exploration.stranding.as_ref().or(exploration.unconfirmed.as_ref()) {
+        let story = &show.script().expect("it has been verified").story;
+        let one = |&made: &Move| match made {
+            Move::Done(act) => json!({ "done": story.say_act(act) }),
+            Move::Failed(act) => json!({ "failed": story.say_act(act) }),
+            Move::Visitor(act) => json!({ "visitor": story.say_act(act) }),
+        };
+        line["moves"] = moves.iter().map(one).collect();
+    }
+    if exploration.stranding.is_some() {
+        let mut written = Vec::new();
+        inputs
+            .iter()
+            .try_for_each(|(tick, input)| lines::write_input(&mut written, *tick, input))?;
+        let inputs = serde_json::Deserializer::from_slice(&written).into_iter::<Value>();
+        line["inputs"] = inputs.collect::<Result<_, _>>()?;
+        line["before"] = json!(stranded_in);
+        line["shortest"] = exploration.has_shortest().into();
+    }
+    Ok(line)
 }
 
 fn acts_or_failures(count: usize) -> String {

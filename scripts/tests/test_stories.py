@@ -52,6 +52,9 @@ def test_a_story_outlives_its_mediator_and_its_engine(tmp_path):
 def test_verify_prints_inputs_with_which_sim_strands_the_story(tmp_path):
     sound = run(tmp_path, "verify", REACTOR)
     assert (sound.returncode, "was exhaustive" in sound.stdout) == (0, True)
+    line = json.loads(run(tmp_path, "verify", REACTOR, "--json").stdout)
+    assert (line["verdict"], line["exhaustive"], "moves" in line) == ("reachable", True, False)
+    assert f"in {line['positions']} positions" in sound.stdout
 
     folder = shutil.copytree(REACTOR, tmp_path / "reactor")
     for name, gone in [
@@ -63,6 +66,13 @@ def test_verify_prints_inputs_with_which_sim_strands_the_story(tmp_path):
     assert (found.returncode, json.loads(found.stdout)["signal"]) == (1, "TURN")
     played = run(tmp_path, "sim", folder, "--ticks", "60", "--input", "-", given=found.stdout)
     assert ("Evacuate" in played.stdout, played.stderr) == (True, "")
+
+    listed = run(tmp_path, "verify", folder, "--json")
+    line = json.loads(listed.stdout)
+    assert (listed.returncode, line["verdict"], line["shortest"]) == (1, "stranded", True)
+    assert line["inputs"] == [json.loads(found.stdout)]
+    assert f"a visitor does {line['moves'][-1]['visitor']}\n" in found.stderr
+    assert f"before tick {line['before']}." in found.stderr
 
 
 def test_stubs_check_and_never_change_a_file_that_is_there(tmp_path):
