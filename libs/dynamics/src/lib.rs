@@ -6,11 +6,13 @@
 
 mod contact;
 mod hull;
+mod pile;
 mod step;
 mod turn;
 
 pub use contact::{Contact, Impact, Party};
 pub use hull::{Ground, Hull};
+pub use pile::{MAX_OVERLAPS, piled};
 pub use step::{Drive, Part, REACH, Stance, Step, step};
 pub use turn::{rates_of, spin_of};
 

@@ -63,7 +63,7 @@ pub struct Step {
     pub contacts: Vec<Contact>,
 }
 
-fn pose(stance: Stance) -> Pose {
+pub(crate) fn pose(stance: Stance) -> Pose {
     Pose::from_parts(metres(stance.location), rotation(stance.orientation))
 }
 

@@ -1,6 +1,8 @@
 //! Motion, against what mechanics predicts.
 
-use dramaturg_dynamics::{Contact, Drive, Ground, Hull, Part, Stance, rates_of, spin_of, step};
+use dramaturg_dynamics::{
+    Contact, Drive, Ground, Hull, Part, Stance, piled, rates_of, spin_of, step,
+};
 use dramaturg_geometry::{Model, Point, Shape, carried};
 
 const G: f64 = 9810.0;
@@ -137,4 +139,20 @@ fn a_spin_carries_the_angles_on_through_a_locked_gimbal() {
     let [found, expected] = [room.parts[0].from.orientation, [30.0, 225.0, 20.0]]
         .map(|orientation| carried([1.0, 2.0, 3.0], orientation, [0.0; 3]));
     (0..3).for_each(|axis| close(found[axis], expected[axis], 0.01));
+}
+
+#[test]
+fn only_a_pile_that_is_over_the_limit_loses_bodies() {
+    let ball = |location| thrown(BALL, location, [0.0; 3], 1.0, G);
+    let left_out = |parts: Vec<Part>| piled(&Room::with(Vec::new()).hulls, &parts);
+    let pit =
+        (0..4096).map(|at| ball([at % 16, at / 16 % 16, at / 256].map(|n| 99.0 * f64::from(n))));
+    assert!(left_out(pit.collect()).is_empty());
+
+    // 447 make 99,681 pairs, and 448 make 100,128.
+    let heap = |count, last| [vec![ball([0.0; 3]); count], vec![last]].concat();
+    assert!(left_out(heap(447, ball([5000.0; 3]))).is_empty());
+    assert_eq!(left_out(heap(448, ball([5000.0; 3]))), Vec::from_iter(25..448));
+    let pane = thrown(PANE, [0.0; 3], [0.0; 3], 1.0, G);
+    assert_eq!(left_out(heap(448, pane)), Vec::from_iter(24..448));
 }

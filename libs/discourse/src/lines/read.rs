@@ -1,5 +1,6 @@
 //! Reads `<lines>`, and says what a translator has left out.
 
+use std::collections::BTreeSet;
 use std::io;
 
 use dramaturg_script::Context;
@@ -202,8 +203,9 @@ impl Sheet {
         let texts = self.languages.iter().filter_map(|(tag, at)| Some((tag, filled(*at)?)));
         let wordings: Vec<_> =
             texts.filter_map(|(tag, cell)| self.wording(tag, cell, diagnostics)).collect();
-        let is_filled =
-            |tag| self.languages.iter().any(|(it, at)| it == tag && filled(*at).is_some());
+        let given = self.languages.iter().filter(|(_, at)| filled(*at).is_some());
+        let given: BTreeSet<_> = given.map(|(tag, _)| tag.as_str()).collect();
+        let is_filled = |tag: &str| given.contains(tag);
         let missing = self.languages.iter().map(|(tag, _)| tag.as_str());
         let missing: Vec<_> = missing.filter(|tag| !lineage(tag).any(is_filled)).collect();
         if !missing.is_empty() {

@@ -7,6 +7,7 @@ use dramaturg_ape::{
     Answer, Body, Hit, Item, Mover, Point, Query, Question, Route, Service, Sighting, Viewpoint,
 };
 use dramaturg_script::Value;
+use dramaturg_script::limits::MAX_LIST_ITEMS;
 use dramaturg_world::{Outcome, Request, Tick};
 use serde::{Deserialize, Serialize};
 
@@ -112,9 +113,9 @@ impl Asking {
             true => items.pop().flatten().unwrap_or_default(),
             false => items.into_iter().flatten().collect(),
         };
-        Some(value)
-            .filter(Value::is_within_limits)
-            .ok_or("the answer is more than a value can hold".into())
+        Some(value).filter(Value::is_within_limits).ok_or_else(|| {
+            format!("the answer is over the limit of {MAX_LIST_ITEMS} items in a list")
+        })
     }
 
     fn each<T>(

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use dramaturg_ape::{Model, Point};
 use dramaturg_dynamics::{
-    Drive, Ground, Hull, Part, Party, REACH, Stance, rates_of, spin_of, step,
+    Drive, Ground, Hull, MAX_OVERLAPS, Part, Party, REACH, Stance, piled, rates_of, spin_of, step,
 };
 use dramaturg_script::program::{AgentId, CodeId, TemplateId};
 use dramaturg_script::{Text, Value};
@@ -108,6 +108,11 @@ fn is_in_reach(location: Point) -> bool {
     location.iter().all(|n| n.abs() <= REACH)
 }
 
+fn over_limit(agent: AgentId, message: String, stage: &mut Stage) {
+    let span = stage.view().program.template(stage.view().template(agent)).span;
+    stage.report(agent, span, &Fault::new(FaultCode::Limit, message));
+}
+
 /// A body, with whatever else owns its pose.
 pub(super) struct Candidate<'a> {
     pub agent: AgentId,
@@ -122,8 +127,7 @@ impl Motion {
         let is_crowded = bodies.len() > MAX_PARTS;
         if let Some(&Candidate { agent, .. }) = bodies.get(MAX_PARTS) {
             let message = format!("its body is beyond the limit of {MAX_PARTS} that can collide");
-            let span = stage.view().program.template(stage.view().template(agent)).span;
-            stage.report(agent, span, &Fault::new(FaultCode::Limit, message));
+            over_limit(agent, message, stage);
             bodies.truncate(MAX_PARTS);
         }
         let is_new = |agent: AgentId| !self.kept.contains_key(&agent);
@@ -135,6 +139,17 @@ impl Motion {
             changed |= self.kept.insert(body.agent, kept) != Some(kept);
             agents.extend(part.map(|_| body.agent));
             parts.extend(part);
+        }
+        let piled = piled(&solids.hulls, &parts);
+        if let Some(&first) = piled.first() {
+            let message = format!(
+                "its body is in a pile that is over the limit of {MAX_OVERLAPS} overlapping pairs"
+            );
+            over_limit(agents[first], message, stage);
+            let all = agents.into_iter().zip(parts).enumerate();
+            let rest = all.filter(|(at, _)| piled.binary_search(at).is_err());
+            (agents, parts) = rest.map(|(_, body)| body).unzip();
+            changed = true;
         }
         if !changed && self.settled.as_ref().is_some_and(|it| it.0 == agents && it.1 == parts) {
             return;

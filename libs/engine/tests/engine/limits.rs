@@ -1,6 +1,6 @@
 //! Each stated limit, from just under and from over. A running show goes on past all of them.
 
-use dramaturg_engine::{Bundle, Engine, Event, Show, Value};
+use dramaturg_engine::{Bundle, Engine, Event, Rehearsal, Show, Value};
 use dramaturg_script::limits::*;
 use dramaturg_world::limits::*;
 
@@ -295,4 +295,67 @@ fn motion_that_leaves_the_numbers_is_stopped() {
     assert!(errors.len() == 1 && errors[0].contains("no longer finite"), "{errors:?}");
     assert_eq!(variable(&engine, "A", "location"), Value::Vector([f64::MAX, 0.0, 0.0]));
     assert_eq!(variable(&engine, "A", "linearVelocity"), Value::Vector([0.0; 3]));
+}
+
+#[test]
+fn a_pile_of_bodies_in_one_place_is_reported_and_others_still_fall() {
+    let show = "<agent name='B' count='2000'><body radius='50' mass='1'/></agent>
+        <agent name='A'><var name='location' value='9000 0 0'/><body radius='50' mass='1'/></agent>";
+    let (engine, errors) = run(show, 1);
+    assert!(errors.len() == 1 && errors[0].contains("limit of 100000 overlapping"), "{errors:?}");
+    assert!(variable(&engine, "A", "location").to_vector().unwrap()[1] < 0.0);
+}
+
+#[test]
+fn sizes_of_contexts_and_laws() {
+    let (when, then) = ("<when event='HIT' to='A'/>\n", "<then event='RING' to='A'/>\n");
+    let show = |whens: usize, thens: usize, steps: &str| {
+        format!(
+            "<event name='HIT'/><context name='C'>{}{}</context><law name='l' on='C'>{steps}</law>
+             <agent name='A'><action signal='RING'/></agent>",
+            when.repeat(whens),
+            then.repeat(thens)
+        )
+    };
+    let delays = |n: usize| "<delay time='0'/>\n".repeat(n);
+    let or_else = |n: usize| format!("{}<otherwise><delete/></otherwise>", delays(n - 2));
+    loads_up_to(32, 2000, |n| Bundle::single(show(n, 1, &delays(1))));
+    loads_up_to(1000, 2000, |n| Bundle::single(show(1, n - 1, &delays(1))));
+    loads_up_to(200, 2000, |n| Bundle::single(show(1, 1, &delays(n))));
+    loads_up_to(200, 2000, |n| Bundle::single(show(1, 1, &or_else(n))));
+}
+
+#[test]
+fn sizes_of_parts() {
+    let show = |uses: String, parts: Vec<String>| {
+        let mut bundle = Bundle::single(format!("<agent name='A'>{uses}</agent>"));
+        let file =
+            |(at, part)| (format!("backlot/p{at}.xml"), format!("<part>{part}</part>").into());
+        bundle.files.extend(parts.into_iter().enumerate().map(file));
+        bundle
+    };
+    let using = |at: usize| format!("<use part='p{at}'/>\n");
+    loads_up_to(MAX_PART_DEPTH, 500, |n| {
+        show(using(0), (1..n).map(using).chain(["<reflex/>".into()]).collect())
+    });
+    let param = |at| format!("<param name='a{at}' type='number' default='1'/>\n");
+    loads_up_to(62, 2000, |n| show(using(0), vec![(0..n).map(param).collect()]));
+    loads_up_to(MAX_PARTS, 20_000, |n| show(using(0).repeat(n), vec!["<reflex/>".into()]));
+}
+
+#[test]
+fn an_answer_must_fit_in_a_list() {
+    let told = |places: usize| {
+        let show = asl(&format!(
+            "for (var i = 0; i lt {places}; i++) l = %append(l, %vec(i, 0, 0));
+             %los('SEEN', to=l, from=l);"
+        ));
+        let seen = "<action signal='SEEN' params='how, why'><asl>t = how eq 'ok' ? how : why;</asl></action>";
+        let mut rehearsal =
+            Rehearsal::new(compiled(&show.replace("</agent>", &format!("{seen}</agent>"))), 0, 0);
+        (0..3).for_each(|_| _ = rehearsal.tick());
+        variable(&rehearsal.engine, "A", "t").to_string()
+    };
+    assert_eq!(told(440), "ok");
+    assert_eq!(told(500), "the answer is over the limit of 1000000 items in a list");
 }

@@ -77,17 +77,28 @@ fn identity(element: &Element) -> Option<(&'static str, &str)> {
     Some((what, element.get(attribute)?.trim()))
 }
 
-/// Why two parts cannot be in one agent, if they cannot.
-fn conflict(these: &[Element], those: &[Element]) -> Option<String> {
-    let has_states = |part: &[Element]| part.iter().any(|element| element.name == "state");
-    if has_states(these) && has_states(those) {
-        return Some("both have states".into());
+/// What the parts of one agent have so far, each with where its part is used.
+#[derive(Default)]
+struct Taken {
+    states: Option<Span>,
+    names: HashMap<(&'static str, String), Span>,
+}
+
+impl Taken {
+    /// Adds a part, or gives an earlier one that it cannot be in one agent with, and why.
+    fn add(&mut self, part: &[Element], span: Span) -> Result<(), (Span, String)> {
+        let has_states = part.iter().any(|element| element.name == "state");
+        if let Some(other) = self.states.filter(|_| has_states) {
+            return Err((other, "both have states".into()));
+        }
+        let names = || part.iter().filter_map(identity).map(|(what, name)| (what, name.to_owned()));
+        if let Some(((what, name), &other)) = names().find_map(|it| self.names.get_key_value(&it)) {
+            return Err((other, format!("both have a {what} named {name}")));
+        }
+        self.states = self.states.or(has_states.then_some(span));
+        self.names.extend(names().map(|name| (name, span)));
+        Ok(())
     }
-    let (what, name) = these
-        .iter()
-        .filter_map(identity)
-        .find(|&own| those.iter().any(|other| identity(other) == Some(own)))?;
-    Some(format!("both have a {what} named {name}"))
 }
 
 /// Takes out of a part the functions and behaviours that the agent has its own of, and adds to its
@@ -120,7 +131,8 @@ impl Expander<'_, '_> {
             return;
         }
         let mut own: Vec<_> = std::mem::take(&mut parent.children).into_iter().map(Some).collect();
-        let mut parts: Vec<(usize, Span, Vec<Element>)> = Vec::new();
+        let mut parts: Vec<(usize, Vec<Element>)> = Vec::new();
+        let mut taken = Taken::default();
         for (at, place) in own.iter_mut().enumerate() {
             let Some(used) = place.take_if(|element| element.name == "use") else { continue };
             let Some(contents) = self.instance(&used, within) else {
@@ -128,18 +140,18 @@ impl Expander<'_, '_> {
                 continue;
             };
             let span = used.get("part").map_or(used.span, |name| name.span());
-            let mut rivals = parts.iter().take_while(|_| within == "agent");
-            match rivals.find_map(|(_, span, other)| Some((*span, conflict(&contents, other)?))) {
-                Some((other, why)) => self.loader.diagnostics.unread(
+            let added = if within == "agent" { taken.add(&contents, span) } else { Ok(()) };
+            match added {
+                Err((other, why)) => self.loader.diagnostics.unread(
                     Diagnostic::error(span, format!("these parts cannot be in one agent: {why}"))
                         .related(other, "the other")
                         .hint("give each an agent of its own"),
                 ),
-                None => parts.push((at, span, contents)),
+                Ok(()) => parts.push((at, contents)),
             }
         }
         if within == "agent" {
-            for (.., contents) in &mut parts {
+            for (_, contents) in &mut parts {
                 give_way(contents, &mut own);
                 // A part's first state is the one that the agent starts in.
                 parent.children.extend(contents.extract_if(.., |element| element.name == "state"));
@@ -147,7 +159,7 @@ impl Expander<'_, '_> {
         }
         let mut parts = parts.into_iter().peekable();
         for (at, element) in own.into_iter().enumerate() {
-            let contents = parts.next_if(|part| part.0 == at).into_iter().flat_map(|part| part.2);
+            let contents = parts.next_if(|part| part.0 == at).into_iter().flat_map(|part| part.1);
             parent.children.extend(contents.chain(element));
         }
     }

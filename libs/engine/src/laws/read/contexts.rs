@@ -35,10 +35,11 @@ impl Reader<'_, '_, '_, '_> {
                 };
                 kind.thens.extend(self.cue(then, &kind.names, give));
             }
-            if kind.whens.len() > MAX_WHENS || kind.whens.len() + kind.thens.len() > MAX_EFFECTS {
-                let message = format!(
-                    "this is over the limit of {MAX_WHENS} <when>s, or {MAX_EFFECTS} effects"
-                );
+            if kind.whens.len() > MAX_WHENS {
+                self.error(span, format!("this is over the limit of {MAX_WHENS} <when>s"), None);
+            } else if kind.whens.len() + kind.thens.len() > MAX_EFFECTS {
+                let message =
+                    format!("this is over the limit of {MAX_EFFECTS} <when>s and <then>s together");
                 self.error(span, message, None);
             }
 

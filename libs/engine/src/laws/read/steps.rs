@@ -56,9 +56,10 @@ impl<'a> Reader<'_, '_, 'a, '_> {
                 Scope { context, names, given, macros: &macros, used: &mut used, open, size };
             let mut steps = self.steps(element, &mut scope);
             if let Some(otherwise) = self.otherwise(element, &mut scope) {
+                scope.size += 1;
                 steps = vec![Step::Choice { options: vec![steps], otherwise: Some(otherwise) }];
             }
-            if scope.size >= MAX_STEPS {
+            if scope.size > MAX_STEPS {
                 self.error(span, format!("this law is over the limit of {MAX_STEPS} steps"), None);
             }
             let enacted = element.get("enacted").and_then(|it| it.flag(self.cx.diagnostics()));
@@ -98,7 +99,7 @@ impl<'a> Reader<'_, '_, 'a, '_> {
         for element in
             parent.children.iter().filter(|it| !matches!(&*it.name, "guard" | "otherwise"))
         {
-            if scope.size >= MAX_STEPS {
+            if scope.size > MAX_STEPS {
                 break;
             }
             scope.size += 1;
