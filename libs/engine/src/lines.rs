@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use dramaturg_script::names::SYSTEM;
+use dramaturg_script::program::SignalId;
 use dramaturg_script::value::PlainJson;
 use dramaturg_script::{Program, Text, Value};
 use dramaturg_source::{Diagnostic, Diagnostics, FileId, Report, Sources, Span, did_you_mean};
@@ -216,15 +218,13 @@ fn read_input(
     let tick = Tick(tick as u64);
     let inputs = match (to, (signal, args), set, control, (client, online), (slow, by)) {
         (to, (Some(signal), args), None, None, (None, None), (None, None)) => {
-            if program.signals.get(&signal).is_none() {
-                let warning =
-                    Diagnostic::warning(span, format!("no action takes the signal {signal}"));
-                diagnostics.push(warning.maybe_hint(did_you_mean(&signal, program.signals.iter())));
+            if let Some(warning) = untaken(program, to.is_some(), &signal, span) {
+                diagnostics.push(warning);
             }
             vec![Input::Signal { to, signal, args: args.unwrap_or_default() }]
         }
         (to, (None, None), Some(values), None, (None, None), (None, None)) => {
-            let agent = to.unwrap_or(dramaturg_script::names::SYSTEM.into());
+            let agent = to.unwrap_or(SYSTEM.into());
             values
                 .into_iter()
                 .map(|(variable, value)| Input::Set { agent: agent.clone(), variable, value })
@@ -246,4 +246,19 @@ fn read_input(
     };
     let checked = |input| check_input(program, &input).map(|()| (tick, input.into()));
     inputs.into_iter().map(checked).collect()
+}
+
+/// A warning for a signal that nobody takes, or whose line has left out whom it is for.
+fn untaken(program: &Program, is_addressed: bool, signal: &str, span: Span) -> Option<Diagnostic> {
+    let Some(id) = program.signals.get(signal).map(SignalId) else {
+        let warning = Diagnostic::warning(span, format!("no action takes the signal {signal}"));
+        return Some(warning.maybe_hint(did_you_mean(signal, program.signals.iter())));
+    };
+    let is_lost = !is_addressed
+        && program.heard.get(signal).is_none()
+        && program.class(program.class_of(SYSTEM)?).actions_for(id).is_empty();
+    is_lost.then(|| {
+        Diagnostic::warning(span, format!("no action of {SYSTEM} takes the signal {signal}"))
+            .hint(r#"name the agent that it is for, as in "to":"Rover""#)
+    })
 }

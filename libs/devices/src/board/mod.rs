@@ -16,7 +16,7 @@ use std::time::Duration;
 use dramaturg_script::Value;
 use dramaturg_world::{CommandId, Input};
 
-pub(crate) use self::tracker::TRACKING_LOST;
+pub(crate) use self::tracker::{TRACKING_FOUND, TRACKING_LOST};
 use self::unit::Unit;
 use self::universe::Stream;
 use crate::protocol::dmx::{Dmx, Levels, Universe};

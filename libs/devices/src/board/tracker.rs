@@ -10,7 +10,7 @@ use crate::Tracking;
 use crate::space::Matrix;
 
 pub(crate) const TRACKING_LOST: &str = "TRACKING_LOST";
-const TRACKING_FOUND: &str = "TRACKING_FOUND";
+pub(crate) const TRACKING_FOUND: &str = "TRACKING_FOUND";
 
 /// Further off than this, in mm, a position is a tracker's way of saying that it has none.
 const FURTHEST: f64 = 1e9;

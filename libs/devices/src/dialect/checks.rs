@@ -98,7 +98,11 @@ fn target(target: &Target, span: Span, program: &Program) -> Option<Diagnostic> 
         Target::Signal { to: Some(to), .. } if !program.could_address(to) => {
             unknown("agent or group", to)
         }
-        Target::Signal { signal, .. } if signal.is_empty() => None,
+        Target::Signal { signal, .. }
+            if signal.is_empty() || program.heard.get(signal).is_some() =>
+        {
+            None
+        }
         Target::Signal { to, signal } => {
             let to = to.as_deref().unwrap_or(dramaturg_script::names::SYSTEM);
             let Some(id) = program.signals.get(signal).map(SignalId) else {

@@ -7,7 +7,7 @@ mod inlet;
 mod venue;
 
 use dramaturg_script::names::Form;
-use dramaturg_script::vocabulary::{ElementSpec, Table};
+use dramaturg_script::vocabulary::{ElementSpec, SignalSpec, Table};
 use dramaturg_script::xml::Element;
 use dramaturg_script::{Context, Dialect};
 use dramaturg_source::{Diagnostics, Span};
@@ -17,6 +17,7 @@ pub(crate) use draft::Draft;
 pub use venue::Venue;
 
 use crate::Devices;
+use crate::board::{TRACKING_FOUND, TRACKING_LOST};
 use crate::limits::MAX_DEVICES;
 
 /// The attributes of a `<device>` that a venue can give too.
@@ -48,6 +49,11 @@ static TABLE: Table = Table {
     calls: &[],
 };
 
+static SIGNALS: &[SignalSpec] = &[
+    SignalSpec::new(TRACKING_FOUND, "A tracker has begun to give the agent's pose."),
+    SignalSpec::new(TRACKING_LOST, "A tracker has ceased to give the agent's pose."),
+];
+
 /// What a venue's file has.
 #[rustfmt::skip]
 pub static VENUE: [ElementSpec; 2] = [
@@ -78,6 +84,10 @@ impl DeviceDialect {
 impl Dialect for DeviceDialect {
     fn table(&self) -> &'static Table {
         &TABLE
+    }
+
+    fn signals(&self) -> &'static [SignalSpec] {
+        SIGNALS
     }
 
     fn compile(&mut self, context: &mut Context) {

@@ -220,3 +220,23 @@ fn a_beat_that_cannot_be_told_is_refused() {
         assert!(report.first_error().is_some_and(|it| it.contains(message)), "{message}: {report}");
     }
 }
+
+#[test]
+fn a_beats_line_must_be_short_enough_to_say() {
+    let report = |chars: usize| {
+        let mut bundle = walk(WALK);
+        let lines = format!("key,en\nvisits,{}\n", "é".repeat(chars));
+        bundle.files.insert("lines.csv".into(), lines.into());
+        Show::compile(&bundle, "show.xml").report.to_string()
+    };
+    assert_eq!(report(4000), "");
+    assert!(report(4001).contains("the line visits is over the limit of 4000 characters"));
+}
+
+#[test]
+fn a_device_may_send_what_only_an_act_takes() {
+    let device = r#"<device name="latch" protocol="osc" listen="9000">
+        <input address="/shut" to="Ann" signal="LOCK"/></device></show>"#;
+    let xml = WALK.replace(r#"<action signal="LOCK"/>"#, "").replace("</show>", device);
+    assert_eq!(Show::compile(&walk(&xml), "show.xml").report.to_string(), "");
+}

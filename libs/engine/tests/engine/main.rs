@@ -5,6 +5,7 @@ mod compiled;
 mod docs;
 mod edges;
 mod extension;
+mod features;
 mod generated;
 mod harness;
 mod language;

@@ -16,8 +16,6 @@ pub(super) struct Facts {
     /// Unknown names, each with the error to give unless an agent could be spawned with it.
     unknown: Vec<(String, Diagnostic)>,
     signals: Vec<Sent>,
-    /// The signals that an extension takes notice of.
-    heard: HashSet<String>,
     /// Where the states that something enters are declared.
     entered: HashSet<Span>,
     keys_set: HashSet<Option<Text>>,
@@ -181,7 +179,7 @@ impl Compiler<'_> {
     pub fn note_heard(&mut self, signal: &str) {
         let signal = normalized(signal);
         self.program.signals.intern(&signal);
-        self.facts.heard.insert(signal.into_owned());
+        self.program.heard.intern(&signal);
     }
 
     pub fn is_sent(&self, signal: &str) -> bool {
@@ -233,7 +231,8 @@ impl Compiler<'_> {
             });
         }
         let (mut reported, audiences) = (HashSet::default(), Audiences::of(&self.program));
-        for sent in facts.signals.iter().filter(|sent| !facts.heard.contains(&sent.signal)) {
+        let heard = &self.program.heard;
+        for sent in facts.signals.iter().filter(|sent| heard.get(&sent.signal).is_none()) {
             if let Some(warning) =
                 self.judge(sent, &audiences).filter(|_| reported.insert(sent.span))
             {

@@ -68,6 +68,8 @@ pub struct Program {
     pub agent_names: NameTable,
     pub groups: NameTable,
     pub signals: NameTable,
+    /// Those of the signals that an extension takes notice of, and so need no action.
+    pub heard: NameTable,
     pub fields: NameTable,
     /// The names that dialects declared, by their kind.
     pub labels: BTreeMap<&'static str, NameTable>,
