@@ -14,8 +14,8 @@
 <device name="hazer" protocol="sacn" host="127.0.0.1" universe="1" channel="5" longest="15s"/>
 
 <sound name="speakers" folder="sounds" listener="12000 1650 6000" rolloff="0.5">
-  <speaker at="4000 2800 0"/>  <speaker at="4000 2800 12000"/>
-  <speaker at="20000 2800 0"/> <speaker at="20000 2800 12000"/>
+  <speaker location="4000 2800 0"/>  <speaker location="4000 2800 12000"/>
+  <speaker location="20000 2800 0"/> <speaker location="20000 2800 12000"/>
   <voice of="Instructor" espeak="+m3"/>
   <voice of="Envoy" espeak="+f3"/>
   <voice of="Leader" espeak="+m1" speed="0.9"/>

@@ -206,16 +206,19 @@ pub(crate) fn volume(text: &str) -> Result<f64, Refusal> {
     })
 }
 
-/// `2s`, `500ms` or `2`.
+/// `2s`, `500ms`, `5m`, `1h` or `2`.
 fn seconds(text: &str) -> Result<f64, Refusal> {
     let folded = text.to_ascii_lowercase();
     let seconds = match folded.strip_suffix("ms") {
         Some(milliseconds) => written_decimal(milliseconds).map(|ms| ms / 1000.0),
-        None => written_decimal(folded.strip_suffix('s').unwrap_or(&folded)),
+        None => [('s', 1.0), ('m', 60.0), ('h', 3600.0)]
+            .into_iter()
+            .find_map(|(unit, each)| Some(written_decimal(folded.strip_suffix(unit)?)? * each))
+            .or_else(|| written_decimal(&folded)),
     };
     seconds.filter(|seconds| (0.0..=MAX_FADE_SECONDS).contains(seconds)).ok_or_else(|| {
         let message = format!("expected a time of at most a day, found {text:?}");
-        refusal(message, "write it as 2s or 500ms")
+        refusal(message, "write it as 2s, 500ms or 5m")
     })
 }
 
@@ -226,4 +229,15 @@ fn place(word: Word) -> Result<f64, Refusal> {
             hint: None,
         })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::seconds;
+
+    #[test]
+    fn a_time_has_the_units_that_a_devices_has() {
+        let read = ["2", "2s", "500ms", "1.5m", "24h", "25h", "2d"].map(|it| seconds(it).ok());
+        assert_eq!(read, [Some(2.0), Some(2.0), Some(0.5), Some(90.0), Some(86_400.0), None, None]);
+    }
 }

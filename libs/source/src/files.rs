@@ -52,17 +52,23 @@ fn from_base64<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<String, Ve
 }
 
 /// The path that `relative` names when it is written in the file `from`. Either kind of slash is
-/// taken, and `.` and `..` are folded, so that one file has one path.
+/// taken, and `.` and `..` are folded, so that one file has one path. An absolute path of any system
+/// stays one, so that a bundle has the same paths wherever it is compiled again.
 pub fn sibling(from: &str, relative: &str) -> String {
     let relative = relative.replace('\\', "/");
     let mut parts: Vec<&str> = from.split('/').collect();
     parts.pop();
-    if relative.starts_with('/') {
+    if relative.starts_with("//") {
+        parts = vec!["", ""];
+    } else if relative.starts_with('/') {
         parts = vec![""];
+    } else if relative.split('/').next().is_some_and(is_drive) {
+        parts.clear();
     }
     for part in relative.split('/') {
         match part {
             "" | "." => {}
+            ".." if matches!(parts[..], [root] if is_drive(root)) => {}
             ".." if parts.last().is_some_and(|last| !["..", ""].contains(last)) => {
                 parts.pop();
             }
@@ -70,6 +76,19 @@ pub fn sibling(from: &str, relative: &str) -> String {
         }
     }
     parts.join("/")
+}
+
+fn is_drive(part: &str) -> bool {
+    matches!(part.as_bytes(), [letter, b':'] if letter.is_ascii_alphabetic())
+}
+
+/// Why a model's or a sound's file has nothing of one in it, if a copy or a checkout left it so.
+/// `head` is its first bytes.
+pub fn hollowness(head: &[u8]) -> Option<&'static str> {
+    if head.starts_with(b"version https://git-lfs") {
+        return Some("the file is only a pointer of Git LFS; `git lfs pull` fetches the real one");
+    }
+    head.is_empty().then_some("the file is empty")
 }
 
 #[cfg(test)]
@@ -82,5 +101,15 @@ mod tests {
         assert_eq!(sibling("parts/fish.xml", "..\\show.xml"), "show.xml");
         assert_eq!(sibling("show.xml", "../../lib/a.xml"), "../../lib/a.xml");
         assert_eq!(sibling("parts/fish.xml", "/lib/a.xml"), "/lib/a.xml");
+    }
+
+    #[test]
+    fn a_drive_or_a_share_is_absolute() {
+        assert_eq!(sibling("parts/fish.xml", "C:/lib/a.xml"), "C:/lib/a.xml");
+        assert_eq!(sibling("parts/fish.xml", r"d:\lib\..\a.xml"), "d:/a.xml");
+        assert_eq!(sibling("C:/lib/a.xml", "../../b.xml"), "C:/b.xml");
+        assert_eq!(sibling("parts/fish.xml", r"\\nas\shows\a.xml"), "//nas/shows/a.xml");
+        assert_eq!(sibling("//nas/shows/a.xml", "b.xml"), "//nas/shows/b.xml");
+        assert_eq!(sibling("parts/fish.xml", "act:/a.xml"), "parts/act:/a.xml");
     }
 }

@@ -12,7 +12,7 @@ mod suggest;
 
 pub use decode::decode_table;
 pub use diagnostic::{Diagnostic, Diagnostics, MAX_DIAGNOSTICS, Severity};
-pub use files::{Bundle, Files, MAX_FILE_BYTES, sibling};
+pub use files::{Bundle, Files, MAX_FILE_BYTES, hollowness, sibling};
 pub use report::Report;
 pub use span::{FileId, Location, Sources, Span};
 pub use suggest::{did_you_mean, suggest};

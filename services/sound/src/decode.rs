@@ -1,7 +1,7 @@
 //! WAV, FLAC, Ogg Vorbis and MP3 files, a piece at a time.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read, Seek};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
@@ -15,6 +15,8 @@ use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::{FormatOptions, FormatReader, TrackType};
 use symphonia::core::io::{MediaSourceStream, MediaSourceStreamOptions};
 use symphonia::core::meta::MetadataOptions;
+
+use crate::header::{HEAD_BYTES, refusal};
 
 /// A third of a second of stereo, and so quickly decoded that a sound starts at once.
 const PIECE_SAMPLES: usize = 32 << 10;
@@ -33,6 +35,8 @@ pub(crate) enum DecodeError {
     Io(#[from] io::Error),
     #[error("it is not WAV, FLAC, Ogg Vorbis or MP3")]
     Unknown,
+    #[error("{0}")]
+    Refused(String),
     #[error("it has more channels than its decoder takes")]
     Crowded,
     #[error("it has no sound in it")]
@@ -84,7 +88,12 @@ impl Decoder {
         if !path.is_file() {
             return Err(DecodeError::Missing);
         }
-        let file = Box::new(File::open(path)?);
+        let (mut file, mut head) = (Box::new(File::open(path)?), Vec::new());
+        file.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+        if let Some(why) = refusal(&head) {
+            return Err(DecodeError::Refused(why));
+        }
+        file.rewind()?;
         guarded(|| Self::of(MediaSourceStream::new(file, MediaSourceStreamOptions::default())))
     }
 

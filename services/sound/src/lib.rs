@@ -5,6 +5,7 @@
 //! wrong here stops a show.
 
 mod decode;
+mod header;
 mod live;
 mod media;
 mod mixer;

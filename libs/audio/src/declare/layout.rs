@@ -30,7 +30,7 @@ pub(super) fn read(sound: &Element, diagnostics: &mut Diagnostics) -> Option<Lay
         return None;
     }
     let mut speakers = wiring(&elements, diagnostics);
-    let places: Vec<_> = elements.iter().map(|e| place(e.get("at")?, diagnostics)).collect();
+    let places: Vec<_> = elements.iter().map(|e| place(e.get("location")?, diagnostics)).collect();
     let mut places = places.into_iter().collect::<Option<Vec<Vector>>>()?;
     let listener = match listener {
         Some(listener) => listener?,

@@ -28,7 +28,7 @@ const DEFAULT_RATE: u32 = 48_000;
 static TABLE: Table = Table {
     elements: &[
         ElementSpec::new("sound", &["show", ""], "name output? rate? folder? listener? reach? rolloff?", "A room's speakers, which play the show's audio commands."),
-        ElementSpec::new("speaker", &["sound"], "at channel? volume?", "A speaker: where it is, and the channel that it is wired to."),
+        ElementSpec::new("speaker", &["sound"], "location channel? volume?", "A speaker: where it is, and the channel that it is wired to."),
         ElementSpec::new("asset", &["sound"], "name file volume?", "A name by which commands play a file."),
         ElementSpec::new("voice", &["sound"], "of? language? espeak? piper? speed?", "How some sources sound when they speak."),
     ],

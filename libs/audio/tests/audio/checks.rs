@@ -17,14 +17,22 @@ fn saying(commands: &str) -> String {
 
 #[test]
 fn a_bad_layout_is_an_error() {
-    let many = r#"<speaker at="0 0 0"/>"#.repeat(65);
+    let many = r#"<speaker location="0 0 0"/>"#.repeat(65);
     for (attributes, parts, expected) in [
-        ("", r#"<speaker at="1 2"/>"#, "expected three numbers"),
-        ("", r#"<speaker at="1e13 0 0"/>"#, "past the limit"),
-        ("", r#"<speaker at="9 0 0" channel="0"/>"#, "from 1 to 64"),
-        ("", r#"<speaker at="9 0 0"/><speaker at="0 0 9" channel="1"/>"#, "has a speaker already"),
-        ("", r#"<speaker at="9 0 0"/><speaker at="9 0 0"/>"#, "where the listener is"),
-        (r#"listener="0 0 0""#, r#"<speaker at="9 0 0"/><speaker at="99 1 0"/>"#, "2 degrees"),
+        ("", r#"<speaker location="1 2"/>"#, "expected three numbers"),
+        ("", r#"<speaker location="1e13 0 0"/>"#, "past the limit"),
+        ("", r#"<speaker location="9 0 0" channel="0"/>"#, "from 1 to 64"),
+        (
+            "",
+            r#"<speaker location="9 0 0"/><speaker location="0 0 9" channel="1"/>"#,
+            "has a speaker already",
+        ),
+        ("", r#"<speaker location="9 0 0"/><speaker location="9 0 0"/>"#, "where the listener is"),
+        (
+            r#"listener="0 0 0""#,
+            r#"<speaker location="9 0 0"/><speaker location="99 1 0"/>"#,
+            "2 degrees",
+        ),
         ("", &many, "at most 64 speakers"),
         (r#"rate="48""#, "", "from 22050 to 192000"),
         (r#"reach="0""#, "", "at least 1 mm"),

@@ -55,7 +55,7 @@ fn a_stereo_file_keeps_its_sides_until_it_has_a_place() {
 #[test]
 fn levels_multiply_and_a_speaker_can_have_any_channel() {
     let mut rig = Rig::new(&format!(
-        r#"<sound name="s"><speaker at="0 0 0" channel="3" volume="-6.02dB"/>
+        r#"<sound name="s"><speaker location="0 0 0" channel="3" volume="-6.02dB"/>
            <asset name="a" file="{STEADY}" volume="200%"/></sound>"#
     ));
     rig.say("A loop a volume 80%").say("A set 0.5").say("system set 50%");

@@ -11,9 +11,9 @@ use dramaturg_source::{Bundle, Report};
 pub const RATE: usize = 48_000;
 
 /// Front, left, back and right.
-pub const QUAD: &str = r#"<sound name="s"><speaker at="0 0 2000"/><speaker at="2000 0 0"/>
-    <speaker at="0 0 -2000"/><speaker at="-2000 0 0"/></sound>"#;
-pub const MONO: &str = r#"<sound name="s"><speaker at="0 0 0"/></sound>"#;
+pub const QUAD: &str = r#"<sound name="s"><speaker location="0 0 2000"/><speaker location="2000 0 0"/>
+    <speaker location="0 0 -2000"/><speaker location="-2000 0 0"/></sound>"#;
+pub const MONO: &str = r#"<sound name="s"><speaker location="0 0 0"/></sound>"#;
 
 pub fn compile(xml: &str) -> (Vec<Arc<Room>>, Report) {
     let mut dialect = SoundDialect::default();

@@ -7,7 +7,7 @@ mod polygon;
 use std::borrow::Cow;
 use std::{fmt, io};
 
-use dramaturg_source::{Files, MAX_FILE_BYTES};
+use dramaturg_source::{Files, MAX_FILE_BYTES, hollowness};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 pub use self::obj::MAX_CORNERS;
@@ -88,7 +88,10 @@ fn load(files: &dyn Files, path: &str) -> Result<Vec<u8>, String> {
     if bytes.len() > limit {
         return Err(format!("the file is over the limit of {} MiB", limit >> 20));
     }
-    Ok(bytes)
+    match hollowness(&bytes) {
+        Some(why) => Err(why.into()),
+        None => Ok(bytes),
+    }
 }
 
 /// Old exporters write names and comments in Windows' code page, and the numbers mean the same in

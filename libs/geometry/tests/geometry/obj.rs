@@ -119,3 +119,16 @@ fn a_file_that_was_cut_off_at_the_usual_limit_is_not_half_read() {
     let error = obj(vec![b'\n'; MAX_FILE_BYTES + 1]).unwrap_err();
     assert_eq!(error.cause, "the file is over the limit of 32 MiB");
 }
+
+#[test]
+fn a_file_that_a_checkout_left_hollow_is_called_that() {
+    let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n";
+    for path in ["a.obj", "a.glb"] {
+        for (text, cause) in [(pointer, "a pointer of Git LFS"), ("", "the file is empty")] {
+            let files = [(path.to_owned(), text.as_bytes().to_vec())].into();
+            let bundle = dramaturg_source::Bundle { main: path.into(), files };
+            let error = dramaturg_geometry::Model::read(&bundle, path).err().unwrap();
+            assert!(error.cause.contains(cause), "{error}");
+        }
+    }
+}

@@ -65,7 +65,7 @@ fn a_file_that_is_too_long_to_keep_loops_from_the_disk() {
 fn a_file_of_many_channels_goes_to_those_channels() {
     let studio = Studio::new();
     studio.sox("-n -r 48000 -b 16 bed.wav synth 0.5 sine 300 vol 0.5 remix 0 0 1");
-    let speakers = r#"><speaker at="9 0 0"/><speaker at="0 0 9"/><speaker at="0 9 0"/></sound>"#;
+    let speakers = r#"><speaker location="9 0 0"/><speaker location="0 0 9"/><speaker location="0 9 0"/></sound>"#;
     studio.record(&playing("play bed.wav").replacen("/>", speakers, 1), 5);
     let loud = [1, 2, 3].map(|channel| power(&studio.channel("mix.wav", channel)) > 0.01);
     assert_eq!(loud, [false, false, true]);
@@ -87,8 +87,6 @@ fn what_is_wrong_with_a_file_is_said() {
         fault("text.wav")
     );
     assert!(fault("empty.wav").ends_with("no sound in it"), "{}", fault("empty.wav"));
-    studio.sox("-n -b 16 -c 24 wide.wav synth 0.01 sine 100");
-    assert!(fault("wide.wav").contains("more channels"), "{}", fault("wide.wav"));
     assert!(fault("slow.wav").contains("at 1000 Hz"));
     for file in ["cut.wav", "cut.flac"] {
         studio.sox(&format!("-n -b 16 {file} synth 2 noise vol 0.5"));
@@ -98,6 +96,34 @@ fn what_is_wrong_with_a_file_is_said() {
     }
     let log = studio.record(&playing("play cut.wav"), 15);
     assert_eq!(log, [fault("cut.wav"), "11 failed".into()]);
+}
+
+#[test]
+fn a_wav_file_that_is_not_read_is_told_from_one_that_is_no_wav_file() {
+    let studio = Studio::new();
+    let fault = |file: &str| studio.media().fault(file).unwrap_or_default();
+    for (file, flags, why) in [
+        ("18.wav", "-b 16 -c 18", ""),
+        ("law.wav", "-e u-law", ""),
+        ("19.wav", "-b 16 -c 19", "19 channels are over the limit of 18"),
+        ("200.wav", "-b 16 -c 200", "200 channels are over the limit of 18"),
+        ("ima.wav", "-e ima-adpcm", "compressed WAV"),
+        ("big.wav", "-b 16 -B", "the RIFX form"),
+    ] {
+        studio.sox(&format!("-n {flags} {file} synth 0.01 sine 100 vol 0.5"));
+        let fault = fault(file);
+        assert!(fault.contains(why) && fault.is_empty() == why.is_empty(), "{file}: {fault}");
+    }
+    let wide = fs::read(studio.path("19.wav")).unwrap();
+    for (file, bytes, why) in [
+        ("noted.wav", [&wide[..12], b"bext\x01\0\0\0x\0", &wide[12..]].concat(), "19 channels"),
+        ("long.wav", [b"RF64", &wide[4..]].concat(), "the RF64 form"),
+        ("lfs.wav", b"version https://git-lfs.github.com/spec/v1\n".into(), "Git LFS"),
+        ("none.wav", Vec::new(), "the file is empty"),
+    ] {
+        fs::write(studio.path(file), bytes).unwrap();
+        assert!(fault(file).contains(why), "{}", fault(file));
+    }
 }
 
 #[test]

@@ -9,8 +9,8 @@ use crate::studio::{RATE, Studio, compile, power, steepest};
 /// Channels 1 to 4 are front, left, back and right, and 5 to 8 are above them.
 const FLY_OVER: &str = r#"<show rate="20">
   <sound name="dome" listener="0 0 0" rolloff="0">
-    <speaker at="0 0 3000"/><speaker at="3000 0 0"/><speaker at="0 0 -3000"/><speaker at="-3000 0 0"/>
-    <speaker at="0 2000 2000"/><speaker at="2000 2000 0"/><speaker at="0 2000 -2000"/><speaker at="-2000 2000 0"/>
+    <speaker location="0 0 3000"/><speaker location="3000 0 0"/><speaker location="0 0 -3000"/><speaker location="-3000 0 0"/>
+    <speaker location="0 2000 2000"/><speaker location="2000 2000 0"/><speaker location="0 2000 -2000"/><speaker location="-2000 2000 0"/>
     <asset name="MRSC_audio.rov" file="motor.flac"/>
   </sound>
   <agent name="Rover">

@@ -1,4 +1,9 @@
-//! Ctrl-C, what a service manager sends, and the order of `dramaturg shutdown`.
+//! Ctrl-C, a terminal that is closed, what a service manager sends, and the order of
+//! `dramaturg shutdown`.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
 
 use std::future::pending;
 use std::io;
@@ -13,23 +18,12 @@ pub struct Signals {
     order: Pin<Box<dyn Future<Output = ()> + Send>>,
     /// The whole venue is shutting down, and not only this process.
     pub is_ordered: bool,
-    #[cfg(unix)]
-    kinds: (tokio::signal::unix::Signal, tokio::signal::unix::Signal),
-    #[cfg(windows)]
-    kinds: (tokio::signal::windows::CtrlC, tokio::signal::windows::CtrlShutdown),
+    kinds: system::Kinds,
 }
 
 impl Signals {
     pub fn listen() -> io::Result<Self> {
-        #[cfg(unix)]
-        let kinds = {
-            use tokio::signal::unix::{SignalKind, signal};
-            // Once this is handled, a limit on the size of files fails a write and does not kill.
-            drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
-            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
-        };
-        #[cfg(windows)]
-        let kinds = (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_shutdown()?);
+        let kinds = system::Kinds::listen()?;
         Ok(Signals { order: Box::pin(pending()), is_ordered: false, kinds })
     }
 
@@ -47,8 +41,7 @@ impl Signals {
 
     pub async fn next(&mut self) {
         tokio::select! {
-            _ = self.kinds.0.recv() => {}
-            _ = self.kinds.1.recv() => {}
+            () = self.kinds.next() => {}
             () = &mut self.order, if !self.is_ordered => self.is_ordered = true,
         }
     }
