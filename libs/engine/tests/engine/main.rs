@@ -6,6 +6,7 @@ mod crowds;
 mod docs;
 mod edges;
 mod extension;
+mod features;
 mod generated;
 mod harness;
 mod language;
