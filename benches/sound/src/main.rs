@@ -44,7 +44,7 @@ fn orbit(turns: f64, height: f64) -> [f64; 3] {
 fn room() -> Arc<Room> {
     let speaker = |at: u32| {
         let [x, y, z] = orbit(f64::from(at) / 8.0, f64::from(at / 8) * 3000.0);
-        format!(r#"<speaker at="{x:.0} {y:.0} {z:.0}"/>"#)
+        format!(r#"<speaker location="{x:.0} {y:.0} {z:.0}"/>"#)
     };
     let xml = format!(r#"<sound name="s">{}</sound>"#, (0..16).map(speaker).collect::<String>());
     let mut dialect = SoundDialect::default();
