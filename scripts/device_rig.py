@@ -35,7 +35,7 @@ WITNESS = """
 def need(program: str) -> str:
     found = shutil.which(program, path=os.environ["PATH"] + ":/usr/sbin:/sbin")
     if found is None:
-        raise RuntimeError(f"this test needs {program}; .ci/run lists the Debian packages")
+        raise RuntimeError(f"this test needs {program}; scripts/test lists the Debian packages")
     return found
 
 

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Finds or fetches what the tests and linters need. Source it from the repository's root, and call
-# the need_* functions. What is on PATH comes first; the rest goes in the user's cache, and nothing
-# is installed on the system.
+# the need_* functions. What is on PATH comes first; the rest goes in the user's cache, and only
+# need_packages installs anything on the system.
 
 tools="${XDG_CACHE_HOME:-$HOME/.cache}/dramaturg/tools"
 mkdir -p "$tools/bin"
@@ -17,6 +17,33 @@ at_least() {
     hash -r
     found=$("$1" --version 2>/dev/null | grep -Eo '[0-9]+(\.[0-9]+)+' | head -n 1) || return 1
     [ "$(printf '%s\n' "$2" "$found" | sort -V | head -n 1)" = "$2" ]
+}
+
+as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
+
+# need_packages PACKAGE...: installs Debian's packages, after asking anyone but root. Their daemons
+# are not started, since the tests start their own.
+need_packages() (
+    has dpkg || { echo "This needs what Debian calls $*." >&2 && return; }
+    local missing=() asks=() package
+    for package; do
+        [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) = *" installed" ]] || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    say "Installing ${missing[*]}"
+    if [ ! -e /usr/sbin/policy-rc.d ]; then
+        trap 'as_root rm -f /usr/sbin/policy-rc.d' EXIT
+        printf '#!/bin/sh\nexit 101\n' | as_root install /dev/stdin /usr/sbin/policy-rc.d
+    fi
+    [ "$(id -u)" != 0 ] || asks=(-qq)
+    as_root apt-get -qq update
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get "${asks[@]}" install --no-install-recommends "${missing[@]}"
+)
+
+need_german() {
+    locale -a | grep -ix 'de_DE.utf-\?8' >/dev/null ||
+        as_root localedef --inputfile de_DE --charmap UTF-8 de_DE.UTF-8 ||
+        die "the tests need the locale de_DE.UTF-8."
 }
 
 need_nats() {
@@ -95,6 +122,7 @@ need_python() {
     local venv
     venv="$tools/python-$(cksum <scripts/requirements.txt | cut -d ' ' -f 1)"
     if [ ! -e "$venv/complete" ]; then
+        python3 -c 'import ensurepip' 2>/dev/null || need_packages ca-certificates python3-venv
         at_least python3 3.10 || die "the tests need Python 3.10 or later, as python3 on PATH."
         say "Making a Python environment"
         python3 -m venv --clear "$venv" ||
