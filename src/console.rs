@@ -4,7 +4,6 @@ use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
 
-use clap::builder::NonEmptyStringValueParser;
 use dramaturg_bus::Bus;
 use dramaturg_console::{Assets, Config, Console};
 use dramaturg_engine::Show;
@@ -29,17 +28,17 @@ pub struct Flags {
     /// The author's token, which allows everything; needed off loopback. Other users can see a flag,
     /// but not a variable
     #[arg(long, env = "DRAMATURG_TOKEN", help_heading = "Clients", hide_env_values = true)]
-    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    #[arg(value_parser = crate::values::token)]
     token: Option<String>,
 
     /// A token that allows what the show's <operator> declares
     #[arg(long, env = "DRAMATURG_OPERATOR_TOKEN", help_heading = "Clients", value_name = "TOKEN")]
-    #[arg(hide_env_values = true)]
+    #[arg(hide_env_values = true, value_parser = crate::values::token_if_any)]
     operator_token: Option<String>,
 
     /// A token that sees everything and changes nothing
     #[arg(long, env = "DRAMATURG_VIEWER_TOKEN", help_heading = "Clients", value_name = "TOKEN")]
-    #[arg(hide_env_values = true)]
+    #[arg(hide_env_values = true, value_parser = crate::values::token_if_any)]
     viewer_token: Option<String>,
 
     /// Let in the pages of another site, such as http://localhost:8080

@@ -3,7 +3,6 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use clap::builder::NonEmptyStringValueParser;
 use dramaturg_service::{Access, Listener};
 
 use crate::failure::Failure;
@@ -31,7 +30,7 @@ pub struct Listening {
 
     /// What callers must give; needed off loopback. Other users can see a flag, but not a variable
     #[arg(long, env = "DRAMATURG_TOKEN", hide_env_values = true)]
-    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    #[arg(value_parser = crate::values::token)]
     token: Option<String>,
 
     #[command(flatten)]

@@ -18,6 +18,7 @@ pub struct Flags {
 
     /// The show's token, if it has one
     #[arg(long, env = "DRAMATURG_TOKEN", hide_env_values = true)]
+    #[arg(value_parser = crate::values::token_if_any)]
     token: Option<String>,
 
     /// Reach the show through a NATS server, unless --connect is given

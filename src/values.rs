@@ -11,6 +11,16 @@ pub fn address(text: &str) -> Result<SocketAddr, String> {
     found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| "that name has no address".into())
 }
 
+/// A file of variables that was saved on Windows leaves a carriage return at the end of each.
+pub fn token_if_any(text: &str) -> Result<String, &'static str> {
+    let token = Some(text.trim()).filter(|it| it.chars().all(|c| matches!(c, ' '..='~')));
+    token.map(String::from).ok_or("a token is plain ASCII")
+}
+
+pub fn token(text: &str) -> Result<String, &'static str> {
+    Some(token_if_any(text)?).filter(|token| !token.is_empty()).ok_or("a token cannot be empty")
+}
+
 /// Seconds, or a time with units, such as `90s`, `10m` or `7d`.
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     const CENTURY: Duration = Duration::from_secs(100 * 365 * 86_400);

@@ -142,9 +142,10 @@ async fn a_service_pauses_steps_stops_and_starts_again() {
 async fn a_token_guards_all_but_health() {
     let venue = Venue::new(COUNTER);
     venue.fail("run . --listen 0.0.0.0:0", 2, "needs a token");
-    let show = venue.run("--token sesame");
+    let show = venue.run("--token sesame\r");
     assert_eq!(show.control(Action::Stop).await.unwrap_err().code(), Code::Unauthenticated);
     venue.fail(&format!("send --connect {} --token sesam A ADD", show.address), 2, "token");
+    venue.fail("run . --token sésame", 2, "plain ASCII");
     show.send("--token sesame A ADD").stdout.wait_for("count 1 of 1");
     let service = "dramaturg.v1.StoryService".into();
     let health =
