@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import subprocess
 import threading
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +19,7 @@ from prometheus_client.parser import text_string_to_metric_families
 import dramaturg
 from dramaturg.v1.client_pb2 import Signal
 from dramaturg.v1.story_pb2 import SendRequest
-from rig import PATIENCE, ROOT, Broker, Replica, Show, metric, until
+from rig import PATIENCE, ROOT, Broker, Replica, Show, binary, environment, free_port, metric, until
 
 RANGE = ROOT / "examples" / "range"
 TRACE, PARENT = "4bf92f3577b34da6a3ce929d0e0e4736", "00f067aa0ba902b7"
@@ -157,6 +158,28 @@ def test_only_the_attribute_of_that_name_renames_a_service(attributes, name, tmp
     ):
         send(show, "Lamp", "UNHEARD")
         assert until(lambda: receiver.spans, "the span")[0][0] == name
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "reason"),
+    [
+        ("OTEL_EXPORTER_OTLP_PROTOCOL", "http/json", "http/protobuf or grpc, not http/json"),
+        ("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL", "http", "http/protobuf or grpc, not http"),
+        ("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "https://127.0.0.1", "must start with http://"),
+        ("OTEL_TRACES_EXPORTER", "zipkin", "otlp or none, not zipkin"),
+    ],
+)
+def test_a_setting_that_cannot_be_kept_is_refused(name, value, reason, tmp_path):
+    settings = {"OTEL_EXPORTER_OTLP_ENDPOINT": f"http://127.0.0.1:{free_port()}", name: value}
+    run = subprocess.run(
+        [binary(), "run", RANGE, "--listen", "127.0.0.1:0"],
+        env=environment(tmp_path) | settings,
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+    )
+    assert run.returncode == 2
+    assert reason in run.stderr
 
 
 def test_a_collector_that_never_answers_holds_nothing_up(tmp_path, monkeypatch):

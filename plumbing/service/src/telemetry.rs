@@ -39,11 +39,16 @@ fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().map(|value| value.trim().to_lowercase()).filter(|it| !it.is_empty())
 }
 
+/// The exporter's setting for traces, or else the one for every signal.
+fn setting(name: &str) -> Option<String> {
+    variable(&format!("OTEL_EXPORTER_OTLP_TRACES_{name}"))
+        .or_else(|| variable(&format!("OTEL_EXPORTER_OTLP_{name}")))
+}
+
 impl Telemetry {
     /// Once in a process, on a multi-threaded runtime that outlives it.
     pub fn start(service: &str) -> Result<Self, TelemetryError> {
-        let endpoint = variable("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
-            .or_else(|| variable("OTEL_EXPORTER_OTLP_ENDPOINT"));
+        let endpoint = setting("ENDPOINT");
         let is_wanted = match variable("OTEL_TRACES_EXPORTER").as_deref() {
             _ if variable("OTEL_SDK_DISABLED").is_some_and(|it| it == "true") => false,
             None => endpoint.is_some(),
@@ -58,6 +63,11 @@ impl Telemetry {
         }
         if endpoint.is_some_and(|endpoint| !endpoint.starts_with("http://")) {
             return Err(TelemetryError("the endpoint must start with http://".into()));
+        }
+        // The exporter would fall back to its default, and say nothing.
+        if let Some(other) = setting("PROTOCOL").filter(|it| it != "grpc" && it != "http/protobuf")
+        {
+            Err(TelemetryError(format!("the protocol is http/protobuf or grpc, not {other}")))?;
         }
         let exporter = opentelemetry_otlp::SpanExporter::builder().build();
         let exporter = exporter.map_err(|error| TelemetryError(error.to_string()))?;
