@@ -1,6 +1,7 @@
 //! Resume, replay, tables and damage, with real files and `kill -9`.
 
 use std::fs;
+use std::path::Path;
 use std::time::Instant;
 
 use dramaturg_engine::Tick;
@@ -133,14 +134,24 @@ fn replay_says_when_there_is_no_journal() {
 
 #[cfg(unix)]
 #[test]
-fn a_journal_that_is_deleted_under_a_show_raises_the_alarm() {
-    let venue = Venue::new(COUNTER);
-    venue.fail("run . --journal show.xml", 2, "not a folder");
-    let show = venue.run("");
-    show.send("A ADD");
-    eventually(|| fs::remove_dir_all(venue.path("journal")).is_ok());
-    venue.fail(&format!("send --connect {} A ADD", show.address), 0, "its journal is failing");
-    show.stderr.wait_for("has been deleted); the show plays on");
+fn a_journal_that_is_taken_from_under_a_show_raises_the_alarm() {
+    let delete: fn(&Path) = |journal| eventually(|| fs::remove_dir_all(journal).is_ok());
+    let replace: fn(&Path) = |journal| {
+        fs::rename(journal, journal.with_extension("old")).unwrap();
+        fs::create_dir(journal).unwrap();
+        fs::write(journal.join("lock"), "").unwrap();
+    };
+    for take in [delete, replace] {
+        let venue = Venue::new(COUNTER);
+        venue.fail("run . --journal show.xml", 2, "not a folder");
+        let show = venue.run("");
+        // A checkpoint that lost its folder halfway would raise the alarm for another reason.
+        eventually(|| venue.files("checkpoint-").iter().any(|file| file.extension().is_none()));
+        show.send("A ADD");
+        take(&venue.path("journal"));
+        venue.fail(&format!("send --connect {} A ADD", show.address), 0, "its journal is failing");
+        show.stderr.wait_for("moved or deleted); the show plays on");
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A journal on disk: a folder, with a file for each stored thing.
 
-use std::fs::{self, DirBuilder, File, TryLockError};
+use std::fs::{self, DirBuilder, File, Metadata, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -17,6 +17,17 @@ pub struct Folder {
     path: PathBuf,
     /// The operating system lets go of it when the process dies, however that happens.
     lock: Option<File>,
+}
+
+#[cfg(unix)]
+fn identity(file: &Metadata) -> impl Eq + use<> {
+    use std::os::unix::fs::MetadataExt;
+    (file.dev(), file.ino())
+}
+
+#[cfg(not(unix))]
+fn identity(file: &Metadata) -> impl Eq + use<> {
+    file.created().ok()
 }
 
 impl Folder {
@@ -61,16 +72,16 @@ impl Folder {
         files.iter().try_for_each(|(name, bytes)| folder.put(*name, bytes))
     }
 
-    /// Fails once the folder has been deleted. Open files would go on taking writes that nobody
-    /// can read, and a new folder of that name may be another run's.
+    /// Fails once the folder has gone. Open files would go on taking writes that nobody can read,
+    /// and a new folder of that name may be another run's.
     pub(crate) fn check_held(&self) -> io::Result<()> {
-        #[cfg(unix)]
-        if let Some(lock) = &self.lock
-            && std::os::unix::fs::MetadataExt::nlink(&lock.metadata()?) == 0
-        {
-            return Err(io::Error::other("its folder or its lock has been deleted"));
+        let Some(lock) = &self.lock else { return Ok(()) };
+        // Counting the lock's links would not do: FUSE and NFS keep one for as long as it is open.
+        match fs::metadata(self.path.join(LOCK)) {
+            Ok(there) if identity(&there) == identity(&lock.metadata()?) => Ok(()),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            _ => Err(io::Error::other("its folder or its lock has been moved or deleted")),
         }
-        Ok(())
     }
 
     pub(crate) fn path(&self, name: Name) -> PathBuf {
