@@ -257,9 +257,9 @@ def test_a_newcomer_opens_the_printed_address_and_plays_sea_creatures(page, tmp_
         place(show, "Rover", variables(show, "Ammonite")["location"])
         expect(stage.locator("#panel")).to_contain_text("A cousin of the squid")
         expect(stage.locator("#readouts")).to_contain_text("1 of 4")
-        depth = variables(show, "Hud")["depth"]
+        height = float(variables(show, "Rover")["location"].split()[1])
         stage.get_by_role("button", name="Rise").press("Enter")
-        until(lambda: variables(show, "Hud")["depth"] < depth, "it to rise")
+        until(lambda: float(variables(show, "Rover")["location"].split()[1]) > height, "it to rise")
         assert stage.locator("#problem-list li").all_text_contents() == []
         expect(stage.locator("#labels")).to_be_empty()
         page.goto("about:blank")
