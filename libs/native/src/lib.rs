@@ -8,6 +8,7 @@
 mod arithmetic;
 mod boxed;
 mod lists;
+mod loops;
 mod routine;
 mod translate;
 

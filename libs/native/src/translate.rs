@@ -17,6 +17,7 @@ use dramaturg_script::program::{Code, CodeId, FieldId, N, Op, Program, V};
 
 use crate::arithmetic::is_arithmetic;
 use crate::boxed::is_boxed;
+use crate::loops::carried;
 use crate::routine::Gate;
 
 /// What a function gives when it has handed its frame back. At a `Return` it gives twice that
@@ -42,7 +43,7 @@ pub(crate) fn signature(module: &JITModule) -> Signature {
     signature_of(module, 1, true)
 }
 
-fn target(op: &Op) -> Option<usize> {
+pub(crate) fn target(op: &Op) -> Option<usize> {
     match *op {
         Op::Jump { to } | Op::Branch { to, .. } | Op::BranchK { to, .. } => Some(to as usize),
         _ => None,
@@ -57,7 +58,7 @@ fn is_for_the_host(op: &Op, code: &Code) -> bool {
     !is_flow && target(op).is_none() && !is_arithmetic(op) && !is_boxed(op, code)
 }
 
-/// The instructions that no number is carried to in a machine's register.
+/// The instructions that can be jumped to, and that a run can start at.
 pub(crate) fn entrances(code: &Code) -> Vec<bool> {
     let ops = &code.ops;
     let mut entrances = vec![false; ops.len()];
@@ -80,6 +81,8 @@ pub(crate) struct Writer<'a> {
     numbers: Value,
     pub values: Value,
     blocks: Vec<Option<Block>>,
+    /// The registers whose numbers are each block's parameters. They are stored all the same.
+    carried: Vec<Vec<N>>,
     /// Hands the frame back at the instruction that it is given.
     exit: Block,
     steps: SigRef,
@@ -103,14 +106,16 @@ pub(crate) fn translate(
     let ops = &code.ops;
     let out = FunctionBuilder::new(function, &mut context);
     let mut writer = Writer { constants, ..Writer::new(out, id, code, module) };
+    writer.open_entrances();
     let (mut pc, mut is_reached) = (0, false);
     while pc < ops.len() {
         if let Some(block) = writer.blocks[pc] {
             if is_reached {
-                writer.out.ins().jump(block, &[]);
+                writer.go_to(pc);
             }
             writer.out.switch_to_block(block);
-            writer.known.clear();
+            let brought = writer.out.block_params(block).iter().copied();
+            writer.known = writer.carried[pc].iter().copied().zip(brought).collect();
             is_reached = true;
         }
         let is_alike =
@@ -125,24 +130,19 @@ pub(crate) fn translate(
 
 impl<'a> Writer<'a> {
     fn new(mut out: FunctionBuilder<'a>, id: CodeId, code: &'a Code, module: &JITModule) -> Self {
-        let (start, elsewhere, exit) = (out.create_block(), out.create_block(), out.create_block());
-        let blocks: Vec<_> =
-            entrances(code).into_iter().map(|it| it.then(|| out.create_block())).collect();
+        let (start, exit, entrances) = (out.create_block(), out.create_block(), entrances(code));
+        let carried = carried(&code.ops, &entrances);
+        let mut block_of = |registers: &[N]| {
+            let block = out.create_block();
+            registers.iter().for_each(|_| _ = out.append_block_param(block, F64));
+            block
+        };
+        let blocks =
+            entrances.iter().zip(&carried).map(|(is, it)| is.then(|| block_of(it))).collect();
         out.append_block_params_for_function_params(start);
         out.append_block_param(exit, I32);
         out.switch_to_block(start);
-        let &[gate, numbers, values, pc] = out.block_params(start) else { unreachable!() };
-        out.ins().brif(pc, elsewhere, &[], blocks[0].expect("it is an entrance"), &[]);
-
-        out.switch_to_block(elsewhere);
-        let refuse = out.create_block();
-        let mut call = |block: Block| out.func.dfg.block_call(block, &[]);
-        let table: Vec<_> = blocks.iter().map(|block| call(block.unwrap_or(refuse))).collect();
-        let table = JumpTableData::new(call(refuse), &table);
-        let table = out.create_jump_table(table);
-        out.ins().br_table(pc, table);
-        out.switch_to_block(refuse);
-        out.ins().jump(exit, &[BlockArg::Value(pc)]);
+        let &[gate, numbers, values, _] = out.block_params(start) else { unreachable!() };
 
         let steps = out.import_signature(signature_of(module, 3, true));
         let leave = out.import_signature(signature_of(module, 2, false));
@@ -165,10 +165,43 @@ impl<'a> Writer<'a> {
             numbers,
             values,
             blocks,
+            carried,
             exit,
             steps,
             leave,
             known: BTreeMap::new(),
+        }
+    }
+
+    /// Goes from the function's start to the instruction that it is given.
+    fn open_entrances(&mut self) {
+        let out = &mut self.out;
+        let pc = out.block_params(out.current_block().expect("it has begun"))[3];
+        let (elsewhere, refuse) = (out.create_block(), out.create_block());
+        // A block that has parameters is entered through one that loads them.
+        let doors: Vec<_> = (self.blocks.iter().zip(&self.carried))
+            .map(|(block, carried)| match *block {
+                Some(_) if !carried.is_empty() => out.create_block(),
+                block => block.unwrap_or(refuse),
+            })
+            .collect();
+        out.ins().brif(pc, elsewhere, &[], doors[0], &[]);
+
+        out.switch_to_block(elsewhere);
+        let mut call = |block: Block| out.func.dfg.block_call(block, &[]);
+        let table: Vec<_> = doors.iter().map(|&door| call(door)).collect();
+        let table = JumpTableData::new(call(refuse), &table);
+        let table = out.create_jump_table(table);
+        out.ins().br_table(pc, table);
+        out.switch_to_block(refuse);
+        out.ins().jump(self.exit, &[BlockArg::Value(pc)]);
+
+        for (pc, door) in doors.into_iter().enumerate() {
+            if self.blocks[pc].is_some_and(|block| block != door) {
+                self.out.switch_to_block(door);
+                self.forget();
+                self.go_to(pc);
+            }
         }
     }
 
@@ -359,14 +392,23 @@ impl<'a> Writer<'a> {
             let budget = self.unspent(BUDGET, pc);
             self.set_gauge(BUDGET, budget, -1);
         }
-        self.out.ins().jump(self.blocks[to].expect("it is an entrance"), &[]);
+        self.go_to(to);
+    }
+
+    fn go_to(&mut self, pc: usize) {
+        let carried = self.carried[pc].clone();
+        let numbers: Vec<_> =
+            carried.into_iter().map(|it| BlockArg::Value(self.read(it))).collect();
+        self.out.ins().jump(self.blocks[pc].expect("it is an entrance"), &numbers);
     }
 
     fn branch(&mut self, holds: Value, pc: usize, to: usize) -> bool {
         let (taken, next) = (self.out.create_block(), self.out.create_block());
         self.out.ins().brif(holds, taken, &[], next, &[]);
         self.out.switch_to_block(taken);
+        let known = self.known.clone();
         self.jump(pc, to);
+        self.known = known;
         self.out.switch_to_block(next);
         true
     }
