@@ -143,6 +143,50 @@ fn random_programs_run_the_same_in_machine_code_on_columns_and_in_the_interprete
     }
 }
 
+/// Nothing but arithmetic on locals, of which there are more than a loop keeps in registers.
+fn tight(rng: &mut Rng, depth: u32) -> String {
+    let statement = |rng: &mut Rng| {
+        let [d, a, b] = [(); 3].map(|()| rng.char('a'..='l'));
+        let mut pick = |from: &[&'static str]| from[rng.usize(..from.len())];
+        let (test, leave) = (pick(&["lt", "ge", "eq", "ne"]), pick(&["break", "continue"]));
+        let term = pick(&["+ 1", "* 0.5", "* 1e30", "mod 7", "mod 2.5", "mod turn", "/ 3"]);
+        match rng.u8(..if depth == 0 { 5 } else { 8 }) {
+            0 => format!("{d} = {a};"),
+            1 => format!("{d} = %min({a}, {b}) - {d};"),
+            2..=4 => format!("{d} += {a} {term};"),
+            5 => format!("if ({a} {test} {b} and turn mod 5 eq 4) {leave};"),
+            _ => {
+                let (yes, no) = (tight(rng, depth - 1), tight(rng, depth - 1));
+                format!("if ({a} {test} {b}) {{ {yes} }} else {{ {no} }}")
+            }
+        }
+    };
+    (0..rng.u8(1..7)).map(|_| statement(rng) + "\n").collect()
+}
+
+#[test]
+fn tight_loops_run_the_same_with_their_numbers_in_registers() {
+    let mut printed = String::new();
+    for seed in seeds(0..60) {
+        let body = tight(&mut Rng::with_seed(seed), 2);
+        let locals: String =
+            ('a'..='l').zip(0..).map(|(it, n)| format!("var {it} = {n};")).collect();
+        // A long one is compiled while it runs, and entered in the middle.
+        let turns = [0, 9, 200, 25_000, 1 << 30][seed as usize % 5];
+        let xml = format!(
+            "<show budget='30000'><agent name='Worker'><reflex><asl>
+               {locals} for (var turn = 1; turn le {turns}; turn++) {{ {body} }}
+               %log('its numbers'); %log([a, b, c, d, e, f, g, h, i, j, k, l]);
+             </asl></reflex></agent></show>"
+        );
+        let played = play_every_way(&compiled(&xml), &Run { ticks: 2, ..Run::default() });
+        printed += &played.unwrap_or_else(|why| panic!("seed {seed}:\n{xml}\n{why}"));
+    }
+    for ending in ["its numbers", "budget", "not a finite number"] {
+        assert!(printed.contains(ending), "no loop has printed {ending}");
+    }
+}
+
 #[test]
 fn only_code_that_takes_time_is_compiled() {
     let show = compiled(
