@@ -30,6 +30,15 @@ impl Course {
         Course { done: vec![false; plan.steps.len()], plan: Arc::new(plan) }
     }
 
+    /// Whether all its numbers agree with each other.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.done.len() == self.plan.steps.len() && self.plan.is_whole()
+    }
+
+    pub(crate) fn fits(&self, story: &Story) -> bool {
+        self.is_whole() && self.plan.fits(story)
+    }
+
     /// The plan, and for each of its steps whether that is done.
     pub(crate) fn parts(&self) -> (&Plan, &[bool]) {
         (&self.plan, &self.done)

@@ -63,13 +63,20 @@ impl Plan {
 
     /// Whether all its numbers are of something. It may have come from anywhere on the bus.
     pub(crate) fn fits(&self, story: &Story) -> bool {
-        let (count, facts) = (self.steps.len(), story.truths().len());
+        self.is_whole()
+            && self.steps.iter().all(|&act| story.has_act(act))
+            && self.links.iter().all(|link| story.has_truth(link.truth))
+    }
+
+    /// The same, for the numbers of its own steps.
+    pub(crate) fn is_whole(&self) -> bool {
+        let count = self.steps.len();
         let is_sound = |link: &Link| {
             let mut steps =
                 link.producer.iter().chain(&link.consumer).chain(link.until.iter().flatten());
-            link.truth.0.fact() < facts && steps.all(|&step| step < count)
+            steps.all(|&step| step < count)
         };
-        self.steps.iter().all(|act| act.0 < story.acts().len())
+        self.past <= self.text.len()
             && self.after.len() == count
             && self.after.iter().enumerate().all(|(step, after)| after.iter().all(|&it| it < step))
             && self.links.iter().all(is_sound)
@@ -88,8 +95,8 @@ impl Story {
     pub fn replan(&self, case: &Case, stop: &dyn Fn() -> bool) -> Result<Option<Plan>, StoryError> {
         let mut truths = case.first.differences().chain(case.now.differences());
         if case.numbering != self.numbering()
-            || truths.any(|truth| truth.0.fact() >= self.truths().len())
-            || case.avoided.iter().any(|act| act.0 >= self.acts().len())
+            || truths.any(|truth| !self.has_truth(truth))
+            || case.avoided.iter().any(|&act| !self.has_act(act))
         {
             return Err(StoryError::Foreign);
         }

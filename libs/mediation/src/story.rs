@@ -103,6 +103,14 @@ impl Story {
         (0..self.ground.facts().len()).map(|fact| Truth::from(2 * fact))
     }
 
+    pub(crate) fn has_act(&self, act: Act) -> bool {
+        act.0 < self.acts().len()
+    }
+
+    pub fn has_truth(&self, truth: Truth) -> bool {
+        truth.0.fact() < self.truths().len()
+    }
+
     pub fn step(&self, act: Act) -> &Step {
         self.ground.step(act.0)
     }

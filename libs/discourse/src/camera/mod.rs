@@ -140,6 +140,7 @@ impl Cameras {
         for (name, rig) in &mut self.0 {
             let waiting = rig.order.as_ref().and_then(|order| view.find(&order.done.as_ref()?.0));
             rig.agents = [view.find(name).filter(|&agent| is_camera(agent)), waiting];
+            rig.take = rig.take.take().filter(Take::is_whole);
         }
     }
 }

@@ -86,6 +86,12 @@ impl Take {
         }
     }
 
+    /// Whether it faces one of its two figures. It may have been read from a file.
+    pub fn is_whole(&self) -> bool {
+        let setups = self.setup.iter().chain(self.asked.iter().flat_map(|it| &it.setups));
+        setups.map(|it| it.faces).chain([self.faces]).all(|faces| faces < 2)
+    }
+
     fn names(&self) -> [&Text; 2] {
         [&self.shot.subject, self.shot.other.as_ref().unwrap_or(&self.shot.subject)]
     }

@@ -28,7 +28,12 @@ pub(super) fn restore(script: &Script, state: &serde_json::Value) -> Result<Prog
         Stored::deserialize(state).map_err(|error| error.to_string())?;
     let story = &script.story;
     if numbering == story.numbering() {
-        return Ok(progress);
+        let mut truths = progress.settling.keys().chain(progress.reached.iter().flatten());
+        let fits = truths.all(|&truth| story.has_truth(truth))
+            && progress.director.as_ref().is_none_or(|director| director.fits(story));
+        return fits
+            .then_some(progress)
+            .ok_or("it has a step or a fact that the story has not".into());
     }
     let truths = story.truths().flat_map(|truth| [truth, !truth]);
     let by_name: BTreeMap<String, Truth> = truths.map(|truth| (story.say(truth), truth)).collect();

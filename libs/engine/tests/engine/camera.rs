@@ -2,7 +2,7 @@
 
 use dramaturg_engine::{Bundle, Mishaps, Pose, Rehearsal, Show, Tick};
 
-use crate::harness::{Run, brief, compiled, play_every_way, seeds, signal};
+use crate::harness::{Run, brief, compiled, forge, play_every_way, seeds, signal};
 
 type Point = [f64; 3];
 
@@ -125,6 +125,14 @@ fn a_reverse_shot_faces_the_speaker_and_never_crosses_the_line() {
     }
     assert_eq!(facing(&mut show, 35), ("Ann", side));
     assert_eq!(facing(&mut show, 15), ("Bo", side));
+}
+
+#[test]
+fn a_stored_take_that_faces_nobody_is_begun_again() {
+    let mut show = two(r#"<shot idiom="shot-reverse-shot" subject="Ann" other="Bo"/>"#, "");
+    facing(&mut show, 5);
+    let (_, ran) = forge(show.engine.show(), &show.engine, "discourse");
+    assert!(ran > 5, "{ran}");
 }
 
 #[test]

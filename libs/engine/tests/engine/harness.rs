@@ -132,6 +132,38 @@ pub fn play_once(show: &Arc<Show>, run: &Run) -> String {
     play(show, run, Way::SkippingIdleTicks).0
 }
 
+/// Makes each whole number in an extension's stored state too large, and each list too short, one
+/// at a time, and runs on from there. Gives how many of those snapshots were refused, and how many ran.
+pub fn forge(show: &Arc<Show>, engine: &Engine, extension: &str) -> (usize, usize) {
+    let whole: serde_json::Value = serde_json::from_slice(&engine.snapshot().to_bytes()).unwrap();
+    let (mut open, mut refused, mut ran) = (vec![format!("/extensions/{extension}/state")], 0, 0);
+    while let Some(place) = open.pop() {
+        let mut forged = whole.clone();
+        match forged.pointer_mut(&place).unwrap() {
+            serde_json::Value::Object(parts) => {
+                open.extend(parts.keys().map(|key| format!("{place}/{key}")));
+                continue;
+            }
+            serde_json::Value::Array(items) => {
+                open.extend((0..items.len()).map(|at| format!("{place}/{at}")));
+                items.pop();
+            }
+            number if number.is_u64() => *number = 70_000.into(),
+            _ => continue,
+        }
+        let snapshot = Snapshot::from_bytes(forged.to_string().as_bytes()).unwrap();
+        match Engine::restore(show.clone(), &snapshot) {
+            Ok(mut engine) => {
+                (0..20).for_each(|_| _ = engine.tick(&[]));
+                ran += 1;
+                engine.snapshot();
+            }
+            Err(_) => refused += 1,
+        }
+    }
+    (refused, ran)
+}
+
 /// The seeds of a random test, unless the environment has others, as in `SEEDS=0..100000`.
 pub fn seeds(usual: std::ops::Range<u64>) -> std::ops::Range<u64> {
     let Ok(range) = std::env::var("SEEDS") else { return usual };

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use dramaturg_engine::testing::Suite;
 use dramaturg_engine::{Bundle, Input, Mishaps, Move, Rehearsal, Show, Tick, Value, stubs, verify};
 
-use crate::harness::{Run, briefly, play_every_way, play_once, signal, variable};
+use crate::harness::{Run, briefly, forge, play_every_way, play_once, signal, variable};
 
 /// An example's files, with each of some texts replaced.
 fn example(name: &str, edits: &[(&str, &str)]) -> Bundle {
@@ -78,6 +78,15 @@ fn each_decision_is_explained_as_the_manual_shows_and_survives_any_snapshot() {
         "the story has ended",
     ];
     assert_in_order(&printed, &order);
+}
+
+#[test]
+fn a_snapshot_with_steps_that_the_story_has_not_is_refused() {
+    let show = reactor(&[]);
+    let mut rehearsal = Rehearsal::new(show.clone(), 0, 0);
+    (0..20).for_each(|_| _ = rehearsal.tick());
+    let (refused, ran) = forge(&show, &rehearsal.engine, "story");
+    assert!(refused > 10 && ran > 10, "{refused} were refused, and {ran} ran");
 }
 
 #[test]

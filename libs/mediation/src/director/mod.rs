@@ -121,13 +121,28 @@ impl Director {
         Director { first: facts.clone(), facts, ..Director::default() }
     }
 
+    /// Whether all its numbers are of something. It may have been read from a file.
+    pub fn fits(&self, story: &Story) -> bool {
+        let mut courses = (self.course.iter().chain(self.prepared.values().flatten()))
+            .chain(self.foreseen.iter().flat_map(|it| &it.response));
+        let asked =
+            self.asked.iter().flat_map(|it| it.about.iter().chain(&it.ahead).chain(&it.since));
+        let mut acts = (self.running.iter().map(|it| &it.act).chain(asked))
+            .chain(self.foreseen.iter().flat_map(|it| [&it.step, &it.act]))
+            .chain(self.prepared.keys().chain(self.uses.keys()).chain(self.failures.keys()));
+        let mut truths = self.first.differences().chain(self.facts.differences());
+        courses.all(|it| it.fits(story))
+            && acts.all(|&it| story.has_act(it))
+            && truths.all(|it| story.has_truth(it))
+    }
+
     /// The same story, after an edit that has given its facts other numbers.
     pub fn renumbered(self, renumber: impl Fn(&Facts) -> Facts) -> Self {
         Director {
             phase: if self.phase == Phase::Ended { Phase::Ended } else { Phase::Planning },
             first: renumber(&self.first),
             facts: renumber(&self.facts),
-            inherited: self.course.as_ref().map(Course::past).or(self.inherited),
+            inherited: self.course.filter(Course::is_whole).map(|it| it.past()).or(self.inherited),
             last_ticket: self.last_ticket,
             counts: self.counts,
             ..Director::default()
