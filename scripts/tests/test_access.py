@@ -246,3 +246,11 @@ def test_a_film_can_be_sought_in(server):
     assert get(Range="bytes=768000-").status == 416
     assert get(Range="bytes=9-1").status == get(Range="bytes=0-1", If_Range='"old"').status == 200
     assert get(If_None_Match=whole.headers["ETag"]).status == 304
+
+
+def test_an_order_that_is_too_large_is_the_callers_fault(tmp_path):
+    order = {"signal": {"to": "SYSTEM", "name": "NOTE", "args": ["x" * 400_000] * 4}}
+    with booth(tmp_path) as show:
+        answer = call(show, "/v1/console/send", order)
+    assert answer.status == 400
+    assert b"over the limit of 1048576" in answer.body

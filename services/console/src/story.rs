@@ -36,6 +36,9 @@ impl Story {
             Err(CallError::Bus(Error::NoResponders)) => {
                 Err(Status::unavailable("the show is not running"))
             }
+            Err(CallError::Bus(error @ Error::TooLarge { .. })) => {
+                Err(Status::invalid_argument(error.to_string()))
+            }
             Err(CallError::Bus(error)) => {
                 Err(Status::unavailable(format!("the show does not answer: {error}")))
             }
