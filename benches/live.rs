@@ -4,7 +4,8 @@
 #![allow(clippy::print_stdout, reason = "a benchmark's job is to print its figures")]
 
 use std::error::Error;
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Write};
+use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -46,6 +47,7 @@ const SHOAL: &str = r#"
 /// A show at level `written`, with one client on gRPC.
 struct Run {
     process: Child,
+    address: String,
     requests: mpsc::Sender<connect_request::Message>,
     responses: Streaming<v1::ConnectResponse>,
     _folder: TempDir,
@@ -67,8 +69,9 @@ impl Run {
         let url = said.find_map(|line| Some(line[line.find("http://")?..].to_owned()));
         thread::spawn(move || said.count());
 
-        let channel =
-            Endpoint::from_shared(url.ok_or("the show did not start")?)?.connect().await?;
+        let url = url.ok_or("the show did not start")?;
+        let address = url.replace("http://", "");
+        let channel = Endpoint::from_shared(url)?.connect().await?;
         let (requests, mut queue) = mpsc::channel(1024);
         let hello = v1::Hello { name: "bench".into(), ..Default::default() };
         requests.send(connect_request::Message::Hello(hello)).await?;
@@ -76,7 +79,19 @@ impl Run {
             queue.poll_recv(context).map(|next| Some(v1::ConnectRequest { message: Some(next?) }))
         });
         let responses = StoryServiceClient::new(channel).connect(outgoing).await?.into_inner();
-        Ok(Run { process, requests, responses, _folder: folder })
+        Ok(Run { process, address, requests, responses, _folder: folder })
+    }
+
+    /// The share of its ticks that began within so many seconds of their time, by its own metrics.
+    fn punctual(&self, seconds: &str) -> Result<f64> {
+        let mut link = TcpStream::connect(&self.address)?;
+        write!(link, "GET /metrics HTTP/1.0\r\nHost: {}\r\n\r\n", self.address)?;
+        let page = io::read_to_string(link)?;
+        let count = |bound: &str| -> Result<f64> {
+            let name = format!("dramaturg_tick_lateness_seconds_bucket{{le=\"{bound}\"}} ");
+            Ok(page.lines().find_map(|line| line.strip_prefix(&name)).ok_or(name)?.parse()?)
+        };
+        Ok(count(seconds)? / count("+Inf")?)
     }
 
     /// When each of the next commands arrives.
@@ -157,7 +172,7 @@ async fn snapshots() -> Result<()> {
     Ok(())
 }
 
-/// A tick's start is seen by its command, so its work, its commit and the link all count against it.
+/// A tick is seen by its command, with its work, its commit and the link; its start, by the metrics.
 /// Meanwhile a thread that does nothing else sleeps until the same times.
 async fn steadiness(seconds: u32) -> Result<()> {
     let (mut run, ticks) = (Run::start(SHOAL, &[]).await?, 60 * seconds);
@@ -183,6 +198,9 @@ async fn steadiness(seconds: u32) -> Result<()> {
         let (tenth, least) = (delays.len() / 10, |some: &[Duration]| *some.iter().min().unwrap());
         let drift = least(&delays[9 * tenth..]).abs_diff(least(&delays[..tenth]));
         println!("  {whose:12} {}, drift {drift:.2?}", summary(delays));
+    }
+    for seconds in ["0.0001", "0.00025", "0.0005", "0.001"] {
+        println!("  {:.2}% of ticks began within {seconds} s", 100.0 * run.punctual(seconds)?);
     }
     Ok(())
 }

@@ -158,10 +158,7 @@ impl<'a> Conductor<'a> {
         if engine.next_tick() != tick {
             let lateness =
                 due.map_or(Duration::ZERO, |due| began.instant.saturating_duration_since(due));
-            self.meter.ticked(
-                began.instant.elapsed(),
-                lateness.as_secs_f64() * engine.show().rate() >= 1.0,
-            );
+            self.meter.ticked(began.instant.elapsed(), lateness, engine.show().rate());
         }
     }
 

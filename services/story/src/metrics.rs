@@ -13,6 +13,7 @@ use dramaturg_service::metrics::{
 
 struct Metrics {
     tick_seconds: Histogram,
+    tick_lateness: Histogram,
     commit_seconds: Histogram,
     late_ticks: IntCounter,
     slipped_ticks: IntCounter,
@@ -26,6 +27,7 @@ struct Metrics {
 
 static METRICS: LazyLock<Metrics> = LazyLock::new(|| Metrics {
     tick_seconds: timer("tick_seconds", "The time that a tick takes."),
+    tick_lateness: timer("tick_lateness_seconds", "From when a tick is due until it begins."),
     commit_seconds: timer("commit_seconds", "The time that an append to the journal takes."),
     late_ticks: counter(
         "late_ticks_total",
@@ -71,9 +73,10 @@ impl Meter {
         Meter { next_stock: Instant::now(), references: CacheCounts::default(), slipped_ticks: 0 }
     }
 
-    pub fn ticked(&self, took: Duration, is_late: bool) {
+    pub fn ticked(&self, took: Duration, lateness: Duration, rate: f64) {
         METRICS.tick_seconds.observe(took.as_secs_f64());
-        METRICS.late_ticks.inc_by(is_late.into());
+        METRICS.tick_lateness.observe(lateness.as_secs_f64());
+        METRICS.late_ticks.inc_by((lateness.as_secs_f64() * rate >= 1.0).into());
     }
 
     pub fn take_stock(&mut self, now: Instant, live: &Live) {
