@@ -82,16 +82,10 @@ impl Run {
         Ok(Run { process, address, requests, responses, _folder: folder })
     }
 
-    /// The share of its ticks that began within so many seconds of their time, by its own metrics.
-    fn punctual(&self, seconds: &str) -> Result<f64> {
+    fn metrics(&self) -> Result<String> {
         let mut link = TcpStream::connect(&self.address)?;
         write!(link, "GET /metrics HTTP/1.0\r\nHost: {}\r\n\r\n", self.address)?;
-        let page = io::read_to_string(link)?;
-        let count = |bound: &str| -> Result<f64> {
-            let name = format!("dramaturg_tick_lateness_seconds_bucket{{le=\"{bound}\"}} ");
-            Ok(page.lines().find_map(|line| line.strip_prefix(&name)).ok_or(name)?.parse()?)
-        };
-        Ok(count(seconds)? / count("+Inf")?)
+        Ok(io::read_to_string(link)?)
     }
 
     /// When each of the next commands arrives.
@@ -199,8 +193,15 @@ async fn steadiness(seconds: u32) -> Result<()> {
         let drift = least(&delays[9 * tenth..]).abs_diff(least(&delays[..tenth]));
         println!("  {whose:12} {}, drift {drift:.2?}", summary(delays));
     }
+    let page = run.metrics()?;
+    let begun_within = |seconds: &str| -> Result<f64> {
+        let name = format!("dramaturg_tick_lateness_seconds_bucket{{le=\"{seconds}\"}} ");
+        Ok(page.lines().find_map(|line| line.strip_prefix(&name)).ok_or(name)?.parse()?)
+    };
+    let all = begun_within("+Inf")?;
     for seconds in ["0.0001", "0.00025", "0.0005", "0.001"] {
-        println!("  {:.2}% of ticks began within {seconds} s", 100.0 * run.punctual(seconds)?);
+        let share = 100.0 * begun_within(seconds)? / all;
+        println!("  {share:.2}% of ticks began within {seconds} s");
     }
     Ok(())
 }
